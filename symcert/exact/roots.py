@@ -1,0 +1,109 @@
+"""Relations in one parameter, decided completely.
+
+The real roots of their factors cut the line into points and open intervals. No factor changes sign inside one of
+these cells, so one sample from each cell shows every combination of signs that occurs.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from math import prod
+
+from flint import fmpq, fmpq_poly
+
+from symcert.exact.printing import rounded, text
+from symcert.exact.relations import Relation
+from symcert.exact.values import ZERO, RationalFunction, Value, sign
+
+
+@dataclass(frozen=True)
+class Root:
+    """The one root of an irreducible polynomial from `low` to `high`, which are equal if it is rational."""
+
+    polynomial: RationalFunction
+    low: fmpq
+    high: fmpq
+
+    def halved(self) -> Root:
+        middle, f = (self.low + self.high) / 2, _dense(self.polynomial)
+        left = sign(f(middle)) != sign(f(self.low))  # the root is simple, so f changes sign there
+        return Root(self.polynomial, self.low, middle) if left else Root(self.polynomial, middle, self.high)
+
+    def __str__(self) -> str:
+        root = self
+        while (root.high - root.low) * 10**9 > abs(root.low):
+            root = root.halved()
+        return f"the root of {text(self.polynomial)} in [{self.low}, {self.high}] (≈{rounded(root.low, 7)})"
+
+
+def samples(values: Sequence[Value]) -> list[fmpq | Root]:
+    """One point from each cell, from left to right: a gap, a root, a gap, …, a gap."""
+    factors = dict.fromkeys(f for value in values if isinstance(value, RationalFunction) for f in value.factors[1])
+    roots = _apart([root for factor in factors for root in _isolated(factor)])
+    if not roots:
+        return [ZERO]
+    cells: list[fmpq | Root] = [fmpq(min(roots[0].low.ceil() - 1, 0))]
+    for root, following in zip(roots, [*roots[1:], None]):
+        cells.append(root.low if root.low == root.high else root)
+        cells.append(_between(root.high, following.low) if following else fmpq(max(root.high.floor() + 1, 0)))
+    return cells
+
+
+def holds(relation: Relation, sample: fmpq | Root) -> bool:
+    """Whether a relation is true at a point from `samples` of values that include its own."""
+    if not isinstance(relation.value, RationalFunction):
+        return relation.holds({})
+    constant, factors = relation.value.factors
+    if isinstance(sample, Root):  # no other factor has a root in its interval
+        signs = {f: 0 if f == sample.polynomial else sign(_dense(f)(sample.low)) for f in factors}
+    else:
+        signs = {f: sign(_dense(f)(sample)) for f in factors}
+    defined = all(signs[f] for f, power in factors.items() if power < 0)
+    return defined and sign(constant) * prod(signs[f] ** abs(power) for f, power in factors.items()) in relation.signs
+
+
+def solutions(relations: Sequence[Relation]) -> Iterator[fmpq | Root]:
+    """A point from each cell on which all the relations hold, simple rationals first."""
+    cells = samples([relation.value for relation in relations])
+    cells.sort(key=lambda cell: (1, 0) if isinstance(cell, Root) else (0, cell.height_bits()))
+    return (cell for cell in cells if all(holds(relation, cell) for relation in relations))
+
+
+@lru_cache(maxsize=4096)
+def _dense(polynomial: RationalFunction) -> fmpq_poly:
+    coefficients = {sum(power for _, power in monomial): c for monomial, c in polynomial.terms.items()}
+    return fmpq_poly([coefficients.get(power, ZERO) for power in range(max(coefficients) + 1)])
+
+
+@lru_cache(maxsize=4096)
+def _isolated(factor: RationalFunction) -> tuple[Root, ...]:
+    f = _dense(factor)
+    if f.degree() == 1:
+        return (Root(factor, -f[0] / f[1], -f[0] / f[1]),)
+    import sympy
+
+    whole = sympy.Poly([int(c) for c in reversed(f.numer().coeffs())], sympy.Dummy())
+    intervals = whole.intervals(sqf=True, fast=True)
+    return tuple(Root(factor, fmpq(low.p, low.q), fmpq(high.p, high.q)) for low, high in intervals)
+
+
+def _apart(roots: list[Root]) -> list[Root]:
+    """The roots in order, in intervals that do not touch. Distinct irreducible factors share no root, so this ends."""
+    while True:
+        roots.sort(key=lambda root: root.low)
+        close = {k + side for k, (a, b) in enumerate(pairwise(roots)) if a.high >= b.low for side in (0, 1)}
+        if not close:
+            return roots
+        roots = [root.halved() if k in close else root for k, root in enumerate(roots)]
+
+
+def _between(low: fmpq, high: fmpq) -> fmpq:
+    """A short number strictly between two others."""
+    middle = (low + high) / 2
+    enough = (1 / (high - low)).ceil().bit_length() + 1
+    return next(
+        near for q in (1, 2, 10, 2**enough) if low < (near := fmpq((middle * q + fmpq(1, 2)).floor(), q)) < high
+    )

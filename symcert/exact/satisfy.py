@@ -1,0 +1,145 @@
+"""Is there a point at which some relations all hold? Every question about parameters comes down to this one.
+
+"Yes" comes with the point, at which the relations were evaluated. "No" rests on the cells of one parameter, or on
+splitting by the signs of factors until each branch has a combination that expands to zero. Otherwise it is undecided.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from random import Random
+
+from flint import fmpq
+
+from symcert.errors import UndecidedError
+from symcert.exact import limits, roots
+from symcert.exact.combination import contradictory, linear_point
+from symcert.exact.relations import Relation
+from symcert.exact.values import ZERO, RationalFunction, degree, denominator, names, substitute
+
+Point = dict[str, fmpq | roots.Root]
+Relations = tuple[Relation, ...]
+
+
+def satisfy(relations: Sequence[Relation]) -> Point | None:
+    """A point where all the relations hold, or None if there is none. Raises UndecidedError if it cannot tell."""
+    point: Point = {}
+    doubt = None
+    for group in _independent(relations):
+        try:
+            found = _connected(group)
+        except UndecidedError as error:
+            doubt = error
+            continue
+        if found is None:
+            return None
+        point |= found
+    if doubt:
+        raise doubt
+    return point
+
+
+def _independent(relations: Sequence[Relation]) -> list[Relations]:
+    """The relations in groups that share no parameter."""
+    groups: list[tuple[frozenset[str], Relations]] = []
+    for relation in relations:
+        own = names(relation.value)
+        linked = [group for group in groups if group[0] & own]
+        merged = own.union(*(used for used, _ in linked)), (*(r for _, group in linked for r in group), relation)
+        groups = [group for group in groups if not group[0] & own] + [merged]
+    return [group for _, group in groups]
+
+
+@lru_cache(maxsize=4096)
+def _connected(relations: Relations) -> Point | None:
+    used = sorted(names(*(relation.value for relation in relations)))
+    if len(used) <= 1:
+        return next((dict.fromkeys(used, sample) for sample in roots.solutions(relations)), None)
+    splits = iter(range(limits.SPLITS))
+    return _branch(relations, used, splits)
+
+
+def _plain(relation: Relation) -> bool:
+    """Whether it bounds one irreducible polynomial on one side, or sets it to zero."""
+    value = relation.value
+    return isinstance(value, RationalFunction) and relation.operator != "!=" and [*value.factors[1].values()] == [1]
+
+
+def _branch(relations: Relations, used: list[str], splits: Iterator[int]) -> Point | None:
+    if next(splits, None) is None:
+        raise UndecidedError(f"it needs over {limits.SPLITS} case distinctions")
+    if not all(relation.holds({}) for relation in relations if not names(relation.value)):
+        return None
+    plain = tuple(filter(_plain, relations))
+    start = linear_point(tuple(relation for relation in plain if degree(relation.value) == 1))
+    if start is None:
+        return None
+    start = dict.fromkeys(used, ZERO) | start
+    broken = [relation for relation in relations if not relation.holds(start)]
+    if not broken:
+        return dict(start)
+    if compound := [relation for relation in broken if not _plain(relation)]:
+        options = ((relation, _split(relation, plain)) for relation in compound)
+        relation, branches = min(options, key=lambda option: len(option[1]))
+        others = tuple(other for other in relations if other != relation)
+        return _any([(*others, *branch) for branch in branches], used, splits)
+    if _refuted(plain):
+        return None
+    if compound := [relation for relation in relations if names(relation.value) and not _plain(relation)]:
+        others = tuple(other for other in relations if other != compound[0])
+        return _any([(*others, *branch) for branch in _split(compound[0], plain)], used, splits)
+    return _probe(relations, start)
+
+
+def _any(branches: list[Relations], used: list[str], splits: Iterator[int]) -> Point | None:
+    doubt = None
+    for branch in branches:
+        try:
+            if (point := _branch(branch, used, splits)) is not None:
+                return point
+        except UndecidedError as error:
+            doubt = error
+    if doubt:
+        raise doubt
+    return None
+
+
+def _split(relation: Relation, plain: Relations) -> list[Relations]:
+    """Branches that together say the same as a relation, one for each sign that its first factor can have."""
+    if not isinstance(relation.value, RationalFunction):
+        return [(relation,)]
+    factor, power = min(relation.value.factors[1].items(), key=lambda item: degree(item[0]))
+    rest = relation.value / factor**power
+    branches: list[Relations] = []
+    for s, operator in (1, ">"), (-1, "<"), (0, "=="):
+        if s == 0 and (power < 0 or 0 not in relation.signs):
+            continue
+        if not _refuted((*plain, Relation(factor, operator))):
+            remains = Relation(s ** abs(power) * rest, relation.operator) if s else Relation(denominator(rest), "!=")
+            branches.append((Relation(factor, operator), remains))
+    return branches
+
+
+def _refuted(plain: Relations) -> bool:
+    """True only if no point meets these plain relations."""
+    if linear_point(tuple(relation for relation in plain if degree(relation.value) == 1)) is None:
+        return True
+    if all(degree(relation.value) == 1 for relation in plain):
+        return False
+    alone = [relation for relation in plain if len(names(relation.value)) == 1]
+    return satisfy(alone) is None or contradictory(plain)
+
+
+def _probe(relations: Relations, start: dict[str, fmpq]) -> Point:
+    """Look for a point along lines parallel to the axes. Finding none shows nothing."""
+    random = Random(0)
+    for attempt in range(40):
+        spread = fmpq(2) ** random.randint(-4, 4) if attempt else ZERO
+        near = {name: value + spread * random.randint(-3, 3) for name, value in start.items()}
+        for free in list(start)[:8]:
+            fixed = {name: value for name, value in near.items() if name != free}
+            with suppress(ZeroDivisionError):
+                line = [Relation(substitute(relation.value, fixed), relation.operator) for relation in relations]
+                for sample in roots.solutions(line):
+                    return {**fixed, free: sample}
+    raise UndecidedError("it is not linear, and no factors, squares or products of the assumptions settle it")
