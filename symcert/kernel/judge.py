@@ -1,0 +1,35 @@
+"""Decide whether values have the signs required of them."""
+
+from symcert.errors import UndecidedError
+from symcert.exact.region import Region
+from symcert.exact.relations import Relation
+from symcert.model.problem import suspects
+from symcert.model.verdict import Check, Failure, Requirement
+
+LISTED = 1000
+"""The failures of one requirement that a verdict lists; it counts the others."""
+
+
+def decide(requirement: Requirement, region: Region, case: int | None = None) -> Check:
+    """Look for a point of the region at which a value has the wrong sign. Without parameters there is one point."""
+    region, values = region.where(*requirement.where), requirement.values
+    shown = values if requirement.shown is None else requirement.shown
+    places = suspects(values, requirement.operator)
+    failures, doubts = [], []
+    for k in places:
+        if len(failures) == LISTED:
+            break
+        relation = Relation(values[k], requirement.operator)
+        try:
+            if (point := region.counterexample(relation)) is not None:
+                failures.append(Failure(requirement.condition, requirement.at(k), shown[k], requirement, point, case))
+        except UndecidedError as error:
+            reason = f"cannot decide {relation}: {error}"
+            doubts.append(Failure(requirement.condition, requirement.at(k), None, requirement, None, case, reason))
+    failed = len(places) if failures and not values.symbolic else len(failures)
+    return Check(requirement.condition, requirement, tuple(failures), tuple(doubts), failed, case)
+
+
+def doubt(condition: str, reason: str, at: str = "", case: int | None = None) -> Check:
+    """A condition that could not be decided."""
+    return Check(condition, doubts=(Failure(condition, at, case=case, reason=reason),), case=case)

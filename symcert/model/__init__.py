@@ -1,0 +1,1 @@
+"""Trusted: immutable problems, certificates, verdicts and proof steps."""

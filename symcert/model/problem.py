@@ -1,0 +1,254 @@
+"""What every kind of problem has: parameters, assumptions, and a statement in sympy."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, ClassVar, Self
+
+from flint import fmpq
+
+from symcert.errors import InputError, UndecidedError, inside, quoted, unknown
+from symcert.exact import limits
+from symcert.exact.column import Column
+from symcert.exact.grammar import NAME, plain
+from symcert.exact.reading import Reader, entries, is_sympy
+from symcert.exact.region import Region, describe
+from symcert.exact.relations import Relation
+from symcert.exact.values import RationalFunction, Value, names, substitute, symbol
+
+_RESERVED = re.compile(r"inf|and|loss|constant|(theta|zeta|lambda|mu|eta|q)_[0-9_]+")
+_SIGNED = {"zero": "==", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+
+
+class Frozen:
+    """Attributes are set once, so that what was checked cannot change afterwards."""
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in vars(self) or hasattr(type(self), name):
+            raise AttributeError(f"{type(self).__name__} is immutable")
+        super().__setattr__(name, value)
+
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError(f"{type(self).__name__} is immutable")
+
+
+class Problem(Frozen, ABC):
+    """A problem that has been read and found usable at every parameter value that it allows."""
+
+    kind: ClassVar[str]
+    parts: ClassVar[tuple[str, ...]]
+    """The keys that its solution may have."""
+
+    @property
+    @abstractmethod
+    def variables(self) -> tuple[Any, ...]:
+        """The unknowns, as sympy symbols."""
+
+    @property
+    @abstractmethod
+    def objective(self) -> Any:
+        """As a sympy expression."""
+
+    @property
+    @abstractmethod
+    def constraints(self) -> Mapping[Any, Any]:
+        """As sympy relations, by name."""
+
+    @abstractmethod
+    def fields(self) -> dict[str, Any]:
+        """The keywords that build this problem again, but for `parameters` and `assume`."""
+
+    def _open(self, parameters: Any) -> Reader:
+        reader = Reader(open_ended=True)
+        with inside("parameters"):
+            declare(reader, parameters)
+        return reader
+
+    def _close(self, reader: Reader, assume: Any, variables: Iterable[str] = ()) -> None:
+        """Fix the parameters and their region, once every value has been read."""
+        with inside("assume"):
+            stated = reader.assumptions(assume)
+        self.parameters = tuple(name for name in reader.known if name not in variables)
+        self.symbols = dict(reader.symbols)
+        self.divisors = tuple(dict.fromkeys(reader.divisors))
+        for name in reader.known:
+            _require_name(name)
+        if stray := names(*(relation.value for relation in stated)) - set(self.parameters):
+            raise InputError(f"{min(stray)} is a variable; put this among the constraints", "assume")
+        own = [relation for name in self.parameters for relation in own_assumptions(self.symbols.get(name))]
+        self.region = Region(self.parameters, tuple(dict.fromkeys([*own, *stated])))
+        try:
+            empty = self.region.point() is None
+        except UndecidedError as error:
+            raise UndecidedError(f"cannot tell whether anything meets the assumptions: {error}") from None
+        if empty:
+            raise InputError("no value of the parameters meets these assumptions, so they prove nothing", "assume")
+
+    @property
+    def assume(self) -> tuple[Relation, ...]:
+        return self.region.assumptions
+
+    def _require(self, values: Column, operator: str, key: str, rule: str) -> None:
+        """Refuse the problem unless every value has the sign that `rule` asks for."""
+        for k in suspects(values, operator):
+            relation = Relation(values[k], operator)
+            try:
+                point = self.region.counterexample(relation)
+            except UndecidedError as error:
+                raise UndecidedError(f"{key}[{k + 1}]: {rule}, but {relation} is undecided: {error}") from None
+            if point is not None:
+                raise InputError(rule + (f"; that fails at {describe(point)}" if point else ""), key, k)
+
+    def expression(self, value: Value) -> Any:
+        """A value in sympy, in the user's own symbols."""
+        from symcert.exact.expressions import expression
+
+        return expression(value, self.symbols)
+
+    def expressions(self, values: Iterable[Value]) -> list[Any]:
+        return [self.expression(value) for value in values]
+
+    def at(self, *mapping: Mapping[Any, Any], **named: Any) -> dict[str, fmpq]:
+        """Exact values for some parameters, given by name or by symbol."""
+        point = {}
+        for key, given in {**dict(*mapping), **named}.items():
+            if str(key) not in self.parameters:
+                raise InputError(unknown("parameter", key, list(self.parameters)))
+            with inside(str(key)):
+                point[str(key)] = fmpq(Reader().value(given))  # type: ignore[arg-type]
+        return point
+
+    def subs(self, *mapping: Mapping[Any, Any], **named: Any) -> Self:
+        """The problem with numbers for some or all of its parameters, as in `subs(t=2)` or `subs({t: 2})`."""
+        point = self.at(*mapping, **named)
+        if (assume := narrowed(self.assume, point)) is None:
+            raise InputError(f"{describe({**point})} does not meet the assumptions {', '.join(map(str, self.assume))}")
+        left = [self.symbols.get(name, name) for name in self.parameters if name not in point]
+        require_defined(self.divisors, point)
+        build: Any = type(self)
+        return build(**substituted(self.fields(), point), parameters=left, assume=assume)  # type: ignore[no-any-return]
+
+    def __repr__(self) -> str:
+        family = f" in {', '.join(self.parameters)}" if self.parameters else ""
+        return f"<{self}{family}>"
+
+    def _repr_html_(self) -> str:
+        from symcert.notebook import html
+
+        return html(self)
+
+
+class Constraints(Mapping[Any, Any]):
+    """Sympy relations by name, each built when asked for, since there may be m² of them."""
+
+    def __init__(self, keys: Callable[[], Iterator[Any]], build: Callable[[Any], Any]) -> None:
+        self._keys, self._build = keys, build
+
+    def __getitem__(self, key: Any) -> Any:
+        if (relation := self._build(key)) is None:
+            raise KeyError(f"there is no constraint {key!r}; points are numbered from 1")
+        return relation
+
+    def __iter__(self) -> Iterator[Any]:
+        return self._keys()
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+def suspects(values: Column, operator: str) -> list[int]:
+    """Where `value operator 0` may fail: everywhere among symbolic values, and where it does among numbers."""
+    if values.symbolic:
+        return list(range(len(values)))
+    allowed = Relation(fmpq(0), operator).signs
+    signs = values.signs()
+    return sorted(k for s in {-1, 0, 1} - allowed for k in (signs == s).nonzero()[0].tolist())
+
+
+def declare(reader: Reader, given: Any) -> list[str]:
+    """Tell a reader some names, given as text or sympy symbols."""
+    found: list[str] = []
+    for k, item in enumerate([given] if isinstance(given, str) or is_sympy(given) else entries(given)):
+        with inside(k):
+            if not isinstance(item, str) and not getattr(item, "is_Symbol", False):
+                raise InputError("expected a name")
+            name = plain(item) if isinstance(item, str) else item.name
+            _require_name(name)
+            if name in reader.known:
+                raise InputError(f"{name} is declared twice")
+            if len(reader.known) >= limits.NAMES:
+                raise InputError(f"past the limit of {limits.NAMES} parameters and variables")
+            reader.known.append(name)
+            reader.value(item)
+            found.append(name)
+    return found
+
+
+def _require_name(name: str) -> None:
+    if not re.fullmatch(NAME, name) or plain(name) != name:
+        raise InputError(f"{quoted(name)} is not a name: use letters, digits and _, starting with a letter")
+    if _RESERVED.fullmatch(name):
+        raise InputError(f"the name {name} is reserved; choose another")
+
+
+def own_assumptions(given: Any) -> list[Relation]:
+    """What a sympy symbol says of its own sign."""
+    if given is None:
+        return []
+    if given.is_real is False or (given.is_rational is not None and not given.is_zero):
+        raise InputError(f"parameters range over the real numbers, but {given.name} is declared otherwise")
+    return [Relation(symbol(given.name), op) for word, op in _SIGNED.items() if getattr(given, f"is_{word}")][:1]
+
+
+def narrowed(relations: Iterable[Relation], point: Mapping[str, fmpq]) -> list[Relation] | None:
+    """What some relations still say once a point is put in, or None if one of them has become false."""
+    try:
+        left = [Relation(substitute(relation.value, point), relation.operator) for relation in relations]
+    except ZeroDivisionError:
+        return None
+    return [r for r in left if names(r.value)] if all(names(r.value) or r.holds({}) for r in left) else None
+
+
+def require_defined(divisors: Iterable[Value], point: Mapping[str, fmpq]) -> None:
+    for divisor in divisors:
+        if narrowed([Relation(divisor, "!=")], point) is None:
+            raise InputError(f"the denominator {divisor} is zero at {describe({**point})}")
+
+
+def substituted(tree: Any, point: Mapping[str, fmpq]) -> Any:
+    """Any nest of values, with numbers for some parameters."""
+    if isinstance(tree, RationalFunction):
+        return substitute(tree, point)
+    if isinstance(tree, Column) and tree.symbolic:
+        return Column.of(substitute(value, point) for value in tree)
+    if isinstance(tree, Relation):
+        return Relation(substitute(tree.value, point), tree.operator)
+    if isinstance(tree, dict):
+        return {key: substituted(item, point) for key, item in tree.items()}
+    return type(tree)(substituted(item, point) for item in tree) if isinstance(tree, list | tuple) else tree
+
+
+def require_keys(given: Any, known: Iterable[str], required: Iterable[str] = ()) -> Mapping[str, Any]:
+    """A mapping with no key but those known, and every key required."""
+    known = list(known)
+    if not isinstance(given, Mapping):
+        raise InputError(f"expected keys with values, from: {', '.join(known)}")
+    for key in given:
+        if key not in known:
+            raise InputError(unknown("key", key, known), str(key))
+    for key in required:
+        if key not in given:
+            raise InputError(f"the key {key!r} is missing")
+    return given
+
+
+def one_of(given: Any, words: Iterable[str], what: str) -> str:
+    if not isinstance(given, str) or given not in words:
+        raise InputError(unknown(what, given, list(words)))
+    return given
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
