@@ -1,0 +1,1 @@
+"""Trusted: certificate files and data tables."""

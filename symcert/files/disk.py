@@ -1,0 +1,65 @@
+"""Bytes in and out: a limit on what is read, and writes that happen whole or not at all."""
+
+import gzip
+import os
+import secrets
+import sys
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from symcert.errors import InputError
+
+FileName = str | os.PathLike[str]
+MB = 1 << 20
+
+
+def suffix(path: FileName) -> str:
+    """The extension that names the format, looking past `.gz`."""
+    return Path(str(path).lower().removesuffix(".gz")).suffix
+
+
+def read(path: FileName, most: int) -> bytes:
+    """The bytes of a file, or of standard input for `-`, unpacked if its name ends in `.gz`."""
+    try:
+        if (size := 0 if path == "-" else os.stat(path).st_size) > most:
+            data = b""
+        elif str(path).lower().endswith(".gz"):
+            most = min(most, max(256 * MB, 50 * size))  # no certificate packs nearly so well
+            with gzip.open(path) as packed:
+                data = packed.read(most + 1)
+        else:
+            with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
+                data = file.read((size or min(most, 256 * MB)) + 1)
+                most = size or min(most, 256 * MB)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"cannot read it: {getattr(error, 'strerror', None) or error}", source=str(path)) from None
+    if max(size, len(data)) > most:
+        raise InputError(f"it is past the limit of {most // MB:,} MB", source=str(path))
+    return data
+
+
+def write(path: FileName, content: str | bytes | Iterable[str]) -> None:
+    """Replace a file only once its new content is safely on disk, packing it if its name ends in `.gz`."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
+    try:
+        if target.exists() and not target.is_file():
+            raise InputError("cannot write it: it is not a regular file", source=str(path))
+        with open(draft, "xb") as file:
+            packed = str(path).lower().endswith(".gz")
+            sink = gzip.GzipFile("", "wb", 1, file, mtime=0) if packed else file
+            for piece in [content] if isinstance(content, str | bytes) else content:
+                sink.write(piece if isinstance(piece, bytes) else piece.encode(errors="backslashreplace"))
+            if packed:
+                sink.close()
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"cannot write it: {error.strerror}", source=str(path)) from None
+    finally:
+        if os.path.lexists(draft):
+            draft.unlink()

@@ -1,0 +1,112 @@
+"""Certificate files, version 1: writing them."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from symcert.errors import InputError
+from symcert.exact.column import Column
+from symcert.exact.printing import decimal_text, text
+from symcert.exact.reading import is_list
+from symcert.exact.relations import Relation
+from symcert.exact.values import RationalFunction, Value, denominator, numerator
+from symcert.files import disk, trees
+from symcert.files.certificates import MOST_JSON, MOST_YAML, VERSION
+from symcert.model.certificate import Certificate, loss_of
+from symcert.model.flow import pairwise
+from symcert.model.problem import Problem
+from symcert.model.program import Program
+from symcert.model.solution import Solution
+
+FORMATS = (".json", ".yaml", ".yml")
+
+
+def save(certificate: Certificate | Problem, path: disk.FileName) -> None:
+    """Write a certificate, or a problem alone, to `.yaml`, `.json` or `.json.gz`, whole or not at all."""
+    require_format(path)
+    root = tree(certificate if isinstance(certificate, Certificate) else Certificate(certificate))
+    pieces, most = list(trees.to_json(root)), MOST_JSON
+    if disk.suffix(path) != ".json":
+        most = MOST_YAML
+        pieces = [trees.to_yaml(root)] if sum(map(len, pieces)) <= most else pieces
+    if sum(map(len, pieces)) > most:
+        advice = "; save it as .json or .json.gz" if most < MOST_JSON else ""
+        raise InputError(f"it would be past the limit of {most // disk.MB:,} MB{advice}", source=str(path))
+    disk.write(path, pieces)
+
+
+def require_format(path: disk.FileName) -> None:
+    if disk.suffix(path) not in FORMATS:
+        raise InputError("a certificate's name must end in .yaml, .json or .json.gz", source=str(path))
+
+
+def tree(certificate: Certificate) -> dict[str, Any]:
+    problem, (first, *others) = certificate.problem, certificate.branches
+    root: dict[str, Any] = {"symcert": VERSION}
+    root |= {key: _texts(item) for key in ("title", "notes", "source") if (item := getattr(certificate, key))}
+    root["problem"] = _problem(problem)
+    if others or first.assume:
+        cases = certificate.branches
+        root["cases"] = [{"assume": _texts(c.assume), "solution": _solution(problem, c.solution)} for c in cases]
+    elif solution := _solution(problem, first.solution):
+        root["solution"] = solution
+    return root | {key: list(items) for key in ("claims", "hints") if (items := getattr(certificate, key))}
+
+
+def _problem(problem: Problem) -> dict[str, Any]:
+    fields = {"kind": problem.kind, "parameters": problem.parameters, "assume": problem.assume, **problem.fields()}
+    for key in "weights", "counts":
+        if key in fields and not (fields[key].tops != fields[key].bottoms[fields[key].which]).any():
+            del fields[key]
+    for key, default in ("slope_min", "-inf"), ("slope_max", "inf"), ("parameters", None), ("assume", None):
+        if key in fields and all(item == default for item in fields[key]):
+            del fields[key]
+    return {key: _texts(item, decimal_text) for key, item in fields.items()}
+
+
+def _solution(problem: Problem, stated: Solution) -> dict[str, Any]:
+    solution = pairwise(problem, stated)
+    parts = {part: getattr(solution, part) for part in problem.parts if getattr(solution, part) is not None}
+    if "loss" not in parts and (loss := loss_of(problem, solution)) is not None:
+        parts["loss"] = loss
+    found: dict[str, Any] = {part: _texts(item) for part, item in parts.items()}
+    if solution.pairs is not None and solution.multipliers is not None:
+        ends = zip(*((end + 1).tolist() for end in solution.pairs))
+        found["multipliers"] = {f"{i}->{j}": item for (i, j), item in sorted(zip(ends, found["multipliers"]))}
+    if "chord_multipliers" in found:
+        found["chord_multipliers"] = {str(i): mu for i, mu in enumerate(found["chord_multipliers"], 1) if mu != "0"}
+    if isinstance(problem, Program):
+        for part in {"values", "ray", "multipliers"} & set(found):
+            found[part] = dict(zip(problem.relations if part == "multipliers" else problem.names, found[part]))
+        if solution.outcome == "optimal":
+            del found["outcome"]
+    if found and (lost := _cancelled([*problem.divisors, *solution.divisors], solution.denominators())):
+        found["denominators"] = _texts(lost)
+    return found
+
+
+def _cancelled(divisors: list[Value], remaining: list[Value]) -> list[Value]:
+    """Denominators as written that the values no longer show. The file keeps them, so that its verdict stays."""
+    return [
+        d
+        for d in dict.fromkeys(divisors)
+        if all(denominator(left / numerator(d)) != 1 for left in [fmpq(1), *remaining])
+    ]
+
+
+def _texts(item: Any, printed: Callable[[Value], str] = text) -> Any:
+    """Any nest of values as a tree of text. Several columns are written row by row."""
+    if isinstance(item, fmpq | RationalFunction):
+        return printed(item)
+    if isinstance(item, Column):  # neighbours are often equal, and each new value costs a gcd
+        new = np.concatenate([[True], (item.tops[1:] != item.tops[:-1]) | (np.diff(item.which) != 0)])[: len(item)]
+        shown = [printed(value) for value in item[new]]
+        return [shown[k] for k in (np.cumsum(new) - 1).tolist()]
+    if isinstance(item, tuple) and item and isinstance(item[0], Column):
+        columns = [_texts(column, printed) for column in item]
+        return columns[0] if len(columns) == 1 else [list(row) for row in zip(*columns)]
+    if isinstance(item, Mapping):
+        return {str(key): _texts(child, printed) for key, child in item.items()}
+    return [_texts(child, printed) for child in item] if is_list(item) and not isinstance(item, Relation) else str(item)
