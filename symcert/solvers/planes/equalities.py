@@ -1,0 +1,51 @@
+"""Exact least squares with independent cuts held as equalities."""
+
+from collections.abc import Callable
+
+import numpy as np
+from flint import fmpq, fmpq_mat
+
+from symcert.exact.column import Array, Column, Index
+from symcert.solvers.planes.cuts import Cuts
+from symcert.solvers.planes.integers import python_integers, whole
+from symcert.solvers.planes.lifting import solve_sparse
+from symcert.solvers.planes.sites import Sites
+
+Method = Callable[[Index, Index, Array, Array, Array], Column]
+
+
+def project(sites: Sites, cuts: Cuts, basic: Index, given: Column, method: Method) -> tuple[Column, Column]:
+    """Heights on which the `basic` cuts are tight, and multipliers that satisfy (8) and are as `given` elsewhere.
+
+    With A the basic cuts on the points, this solves W θ + Aᵀ μ = W y − (outflow of the other cuts), A θ = level.
+    """
+    m, held = sites.m, cuts[basic]
+    others = np.setdiff1d(np.arange(len(cuts)), basic)
+    _, at, flow = cuts[others].terms(given[others])
+    pull = Column.of(sites.y[:m] * Column(sites.weights)) - flow.sum_by(at, len(sites.y))[:m]
+    rays, scale = whole(sites.y[m:])
+    level = Column(-held.values(np.concatenate([np.zeros(m, object), rays])), [scale])
+    right, scale = whole(Column.joined(pull, level))
+    solution = method(*held.entries(m), sites.weights, python_integers(right)) * fmpq(1, scale)
+    multipliers = Column.joined(solution[m:], given[others])[np.argsort(np.concatenate([basic, others]))]
+    return Column.joined(solution[:m], sites.y[m:]), multipliers
+
+
+def sparsely(cut: Index, point: Index, entries: Array, weights: Array, right: Array) -> Column:
+    m, bits = len(weights), np.frompyfunc(int.bit_length, 1, 1)
+    exponents = np.zeros(len(right), np.int64)
+    exponents[:m] = (bits(weights) + 1) // 2
+    np.maximum.at(exponents, m + cut, bits(entries).astype(np.int64) - exponents[point])
+    rows, columns = np.concatenate([np.arange(m), m + cut, point]), np.concatenate([np.arange(m), point, m + cut])
+    return solve_sparse(rows, columns, np.concatenate([weights, entries, entries]), right, exponents)
+
+
+def densely(cut: Index, point: Index, entries: Array, weights: Array, right: Array) -> Column:
+    """By the normal equations A W⁻¹ Aᵀ μ = A W⁻¹ pull − level, whatever their condition."""
+    m, count = len(weights), len(right) - len(weights)
+    a, spread = fmpq_mat(count, m), fmpq_mat(m, count)
+    for k, i, entry in zip(cut.tolist(), point.tolist(), entries):
+        a[k, i], spread[i, k] = entry, fmpq(entry, weights[i])
+    free = fmpq_mat(m, 1, list(map(fmpq, right[:m], weights)))
+    multipliers = (a * spread).solve(a * free - fmpq_mat(count, 1, right[m:].tolist()))
+    return Column.of((free - spread * multipliers).entries() + multipliers.entries())

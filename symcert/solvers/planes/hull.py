@@ -1,0 +1,74 @@
+"""The exact lower hull: for each point a feasible plane through it, or else a violated inequality (6)."""
+
+import numpy as np
+from flint import fmpq, fmpz
+
+from symcert.exact.column import Array, Column, Index
+from symcert.exact.screen import not_surely_negative
+from symcert.solvers.planes.cuts import Cuts, surrounding
+from symcert.solvers.planes.integers import inverses, times, whole
+from symcert.solvers.planes.sites import Sites, middle
+
+
+class Hull:
+    """The simplex method of `FloatHull` in integers, started from that one's bases where they are feasible.
+
+    The nudge is infinitesimal here: towards the middle of the frame, then towards each of its corners in turn.
+    No tie survives that (the lexicographic rule), so no basis comes twice.
+    """
+
+    def __init__(self, sites: Sites, bases: Index) -> None:
+        self.sites, self.bases = sites, bases.copy()
+        corners = sites.vectors[sites.frame]
+        self.nudges = np.vstack([middle(len(corners)) @ corners, corners])
+        scaled, sizes = inverses(sites.vectors, bases)
+        shares = times(sites.vectors[: sites.m], scaled)
+        inside = (np.where(shares != 0, shares, self.nudges[0] @ scaled) > 0).all(axis=1)
+        outside = np.flatnonzero(~inside | (sizes == 0))
+        self.bases[outside] = sites.frame
+        self._enter(outside, outside)
+
+    def descend(self, heights: Column) -> tuple[list[Column], Cuts]:
+        """The coordinates of the hull's plane under each point, and a cut for each point that is above its plane."""
+        h, scale = whole(heights)
+        lifted = np.column_stack([self.sites.vectors, h])
+        normals, points = np.empty((self.sites.m, lifted.shape[1]), object), np.arange(self.sites.m)
+        while len(points):
+            distinct, which = self._normals(h, points)
+            normals[points] = distinct[which]
+            lowest = _lowest(distinct, lifted)[which]
+            points = points[lowest >= 0]
+            self._enter(points, lowest[lowest >= 0])
+        above = np.flatnonzero(np.einsum("nj,nj->n", normals, lifted[: self.sites.m]))
+        sizes, which = np.unique(-normals[:, -1], return_inverse=True)
+        planes = [Column(tops, sizes * scale, which) for tops in normals.T[:-1]]
+        return planes, surrounding(self.sites, np.column_stack([above, self.bases[above]]))[0]
+
+    def _normals(self, h: Array, points: Index) -> tuple[Array, Index]:
+        """The distinct planes p of these points' bases, as (p, −1) in lowest integers, and which each point has."""
+        bases, which = np.unique(np.sort(self.bases[points], axis=1), axis=0, return_inverse=True)
+        scaled, sizes = inverses(self.sites.vectors, bases)
+        normals = np.column_stack([np.einsum("nij,nj->ni", scaled.astype(object), h[bases]), -sizes.astype(object)])
+        normals //= np.frompyfunc(lambda a, b: fmpz(a).gcd(b), 2, 1).reduce(normals[:, ::-1], axis=1)[:, None]
+        places: dict[tuple[fmpz, ...], int] = {}
+        place = np.array([places.setdefault(tuple(normal), len(places)) for normal in normals])
+        return normals[np.unique(place, return_index=True)[1]], place[which.ravel()]
+
+    def _enter(self, points: Index, entering: Index) -> None:
+        vectors = self.sites.vectors
+        for point, site, inverse in zip(points, entering, inverses(vectors, self.bases[points])[0]):
+            rates, shares = vectors[site] @ inverse, np.vstack([vectors[point], self.nudges]) @ inverse
+            ratios = [([fmpq(a, rate) for a in shares[:, k]], k) for k, rate in enumerate(rates) if rate > 0]
+            self.bases[point, min(ratios)[1]] = site
+
+
+def _lowest(normals: Array, lifted: Array) -> Index:
+    """For each plane, the site that is furthest below it, or −1 if none is below."""
+    lowest = np.full(len(normals), -1)
+    depth = np.zeros(len(normals), object)
+    for planes, sites in not_surely_negative([Column(c) for c in normals.T], [Column(c) for c in lifted.T]):
+        depths = np.einsum("nj,nj->n", normals[planes], lifted[sites])
+        for k in np.flatnonzero(depths):
+            if depths[k] > depth[planes[k]]:
+                lowest[planes[k]], depth[planes[k]] = sites[k], depths[k]
+    return lowest
