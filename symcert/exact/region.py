@@ -56,21 +56,26 @@ class Region:
                     return {name: sample if name in used else ZERO for name in self.parameters}
             return None
         pending = [(self, 0)]
-        for _ in range(limits.PIECES):  # take each case away: the rest breaks its first relation, or else its second, …
+        for _ in range(limits.PIECES):
             if not pending:
                 return None
             left, k = pending.pop()
-            if k == len(cases):
-                if (point := left.point()) is not None:
-                    return point
-            elif left.where(*cases[k]).is_empty():
-                pending.append((left, k + 1))
-            else:
-                for n, relation in enumerate(cases[k]):
-                    ways = relation.opposite(), Relation(denominator(relation.value), "==")
-                    parts = (left.where(*cases[k][:n], way) for way in ways)
-                    pending += [(part, k + 1) for part in parts if not part.is_empty()]
+            if k < len(cases):
+                pending += [(piece, k + 1) for piece in left.without(cases[k])]
+            elif (point := left.point()) is not None:
+                return point
         raise UndecidedError(f"the cases cut the region into over {limits.PIECES:,} pieces")
+
+    def without(self, relations: Sequence[Relation]) -> list[Region]:
+        """Pieces that hold every point at which some relation is false: the first, or else the second, and so on."""
+        if self.where(*relations).is_empty():
+            return [self]
+        pieces = (
+            self.where(*relations[:n], false)
+            for n, relation in enumerate(relations)
+            for false in (relation.opposite(), Relation(denominator(relation.value), "=="))
+        )
+        return [piece for piece in pieces if not piece.is_empty()]
 
     def is_empty(self) -> bool:
         """True only if no point meets the assumptions."""

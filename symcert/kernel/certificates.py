@@ -33,7 +33,7 @@ def check(certificate: Certificate) -> Verdict:
 
 
 def require_proved(certificate: Certificate) -> Certificate:
-    """The certificate, if it is proved; otherwise NotProvedError or UndecidedError. It is immutable, so once is enough."""
+    """The certificate, if it is proved; otherwise an error. It is immutable, so one check is enough."""
     if isinstance(certificate, Certificate) and certificate in _proved:
         return certificate
     if not (verdict := check(certificate)).proved:
@@ -66,13 +66,13 @@ def _case(problem: Problem, solution: Solution, region: Region, number: int | No
         yield doubt("complete", f"the certificate leaves out {', '.join(missing)}", case=number)
     if divisors := [*solution.divisors, *solution.denominators()]:
         yield decide(families.defined(divisors), region, number)
-    for requirement in _optimality(problem, solution, region):
+    for requirement in optimality(problem, solution, region):
         yield decide(requirement, region, number)
     if solution.loss is not None and (computed := loss_of(problem, solution)) is not None:
         yield decide(conditions.loss(solution.loss, computed), region, number)
 
 
-def _optimality(problem: Problem, solution: Solution, region: Region) -> conditions.Requirements:
+def optimality(problem: Problem, solution: Solution, region: Region) -> conditions.Requirements:
     match problem:
         case Regression():
             return regression(problem, solution)

@@ -66,7 +66,7 @@ def _distinct_planes(
 
 
 def _first_with_each_plane(zeta: tuple[Column, ...], intercept: Column) -> Index:
-    """Points among which every plane occurs. Slopes that are stored alike are equal; missing a match only costs time."""
+    """Points among which every plane occurs. Slopes stored alike are equal; a missed match only costs time."""
     first: dict[tuple[object, ...], int] = {}
     stored = zip(*(part.tolist() for z in zeta for part in (z.tops, z.bottoms[z.which])))
     like = np.array([first.setdefault(slope, i) for i, slope in enumerate(stored)])

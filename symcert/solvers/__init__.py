@@ -9,6 +9,7 @@ from symcert.model.certificate import Case, Certificate
 from symcert.model.density import Density
 from symcert.model.isotonic import Isotonic
 from symcert.model.problem import Problem, one_of
+from symcert.model.program import Program
 from symcert.model.regression import Regression
 
 METHODS = ("auto", "symbolic", "fast")
@@ -30,17 +31,27 @@ def solve(problem: Problem | Certificate, method: str = "auto") -> Certificate:
     blank = problem if isinstance(problem, Certificate) else Certificate(problem)
     with inside("method"):
         one_of(method, METHODS, "method")
+    if blank.problem.parameters or isinstance(blank.problem, Program):
+        _require_well_posed(blank.replace(solution={}, claims=()))
     progress.report("searching")
     certificate = blank.replace(cases=_search(blank.problem, method), claims=())
     progress.report("checking")
     verdict = check(certificate)
-    if verdict.failures and verdict.failures[0].condition in ("defined", "convexity"):
-        raise InputError(f"this problem cannot be certified: {verdict.failures[0]}")
     if verdict.failures:
         raise SymcertError(f"the solver's answer was {verdict}")
     if not verdict.proved:
         raise UndecidedError(f"the solver's answer is {verdict}")
     return certificate
+
+
+def _require_well_posed(blank: Certificate) -> None:
+    """Some conditions are on the problem alone: that it is defined, and convex."""
+    verdict = check(blank)
+    if verdict.failures:
+        raise InputError(f"no solution of this problem can be certified: {verdict.failures[0]}")
+    for doubt in verdict.doubts:
+        if doubt.condition != "complete":
+            raise UndecidedError(str(doubt))
 
 
 def _search(problem: Problem, method: str) -> list[Case]:
