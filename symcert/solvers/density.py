@@ -1,0 +1,49 @@
+"""The decreasing density, by pooling (G2).
+
+The heights p_j / Δ_j must fall, so their reciprocals Δ_j / p_j must rise. Pooling those leaves the surplus
+Σ_{j <= k} (Δ_j − p_j / q_j), which is η_k of (G3).
+"""
+
+from dataclasses import dataclass
+
+from symcert.errors import InputError
+from symcert.exact.column import Column
+from symcert.exact.values import ZERO, Value
+from symcert.model.density import Density
+from symcert.model.solution import Solution
+from symcert.solvers.pooling import pool, violators
+
+
+@dataclass(frozen=True)
+class Merge:
+    """Two adjacent blocks of points, counted from 0, whose heights rise, and the height that they pool to."""
+
+    left: range
+    right: range
+    left_height: Value
+    right_height: Value
+    height: Value
+
+
+def solve(problem: Density) -> Solution:
+    pooled = pool(problem.gaps, problem.masses)
+    return Solution(heights=Column.of(1 / mean for mean in pooled.means)[pooled.block], multipliers=pooled.surplus)
+
+
+def merges(problem: Density) -> list[Merge]:
+    """The merges of (G2) in order, from left to right. Neighbours of equal height are left apart.
+
+    >>> merges(Density(x=[1, 2], counts=[1, 3]))
+    [Merge(left=range(0, 1), right=range(1, 2), left_height=1/4, right_height=3/4, height=1/2)]
+    """
+    if problem.parameters:
+        raise InputError("the order of the merges depends on the parameters; give them values first")
+    length, mass = ([ZERO, *column.cumulative()] for column in (problem.gaps, problem.masses))
+
+    def height(start: int, stop: int) -> Value:
+        return (mass[stop] - mass[start]) / (length[stop] - length[start])
+
+    return [
+        Merge(range(a, b), range(b, c), height(a, b), height(b, c), height(a, c))
+        for a, b, c in violators(problem.gaps.values(), problem.masses.values())
+    ]

@@ -1,0 +1,75 @@
+"""Convex and concave regression in one dimension: floats guess the knots, and an exact search goes on from there."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from symcert import progress
+from symcert.exact.column import Column, Index
+from symcert.model.flow import chord_slopes
+from symcert.model.regression import Regression
+from symcert.model.solution import Solution
+from symcert.solvers.line.search import descent
+from symcert.solvers.line.splines import Data, ExactSpline, FloatSpline
+from symcert.solvers.pooling import clipped
+from symcert.solvers.scaling import integers, weighted_sums
+
+UNHINTED = 200
+"""Up to this many points, the exact search alone is quicker than importing SciPy."""
+_FLOAT_ROUNDS = 300
+_STEEP = 10**100
+
+
+def solve(problem: Regression, hint: Iterable[Any] | None = None) -> Solution:
+    """The optimum. `hint` guesses the knots, by their places from the left; it affects only the time taken."""
+    line: Any = problem.line
+    if problem.m == 1:
+        slopes, nowhere = (Column.of([clipped(problem, 0)]),), np.empty(0, np.intp)
+        return Solution(problem.points.y, slopes, (nowhere, nowhere), Column([]))
+    data, w_scale, y_scale = _in_integers(problem, line)
+    guess = _guess(data) if hint is None else np.flatnonzero(np.isin(np.arange(problem.m), list(hint)))
+    for spline in descent(ExactSpline, data, np.union1d(guess, [0, problem.m - 1])):
+        progress.report(f"exact search, {len(spline.knots):,} knots")
+    heights = (spline.heights * fmpq(problem.sign, y_scale))[np.argsort(line)]
+    pairs, multipliers = _flow(line, spline.nu * fmpq(1, w_scale * y_scale), Column(np.diff(data.x).tolist()))
+    return Solution(heights, (chord_slopes(problem, line, heights),), pairs, multipliers)
+
+
+def _in_integers(problem: Regression, line: Index) -> tuple[Data, int, int]:
+    """The problem as a convex one in integers, and the factors by which its weights and heights were multiplied."""
+    (x, x_scale), (w, w_scale) = integers(problem.points.x[0][line]), integers(problem.points.weights[line])
+    bounds = [problem.slope_min[0], problem.slope_max[0]][:: problem.sign]
+    rises = Column.of(bound or 0 for bound in bounds) * fmpq(1, x_scale)
+    wy, y_scale = integers(problem.sign * Column.joined(weighted_sums(problem)[line] * w_scale, rises))
+    low, high = (None if bound is None else rise for bound, rise in zip(bounds, wy[-2:]))
+    return Data(x, w, wy[:-2], low, high), w_scale, y_scale
+
+
+def _guess(data: Data) -> Index:
+    """The knots that floats find, once x, y and the weights are brought to size 1."""
+    knots = np.array([0, len(data.x) - 1])
+    if len(data.x) <= UNHINTED:
+        return knots
+    wy = data.wy - data.w * (data.wy.sum() // data.w.sum())
+    width, heaviest, height = data.x[-1] - data.x[0], data.w.max(), np.abs(wy // data.w).max() + 1
+    x, w, wy = (
+        (part / unit).astype(float)
+        for part, unit in [(data.x - data.x[0], width), (data.w, heaviest), (wy, heaviest * height)]
+    )
+    limit = _STEEP * height
+    low, high = (None if b is None else max(-limit, min(b * width, limit)) / height for b in (data.low, data.high))
+    with np.errstate(all="ignore"):
+        for spline in islice(descent(FloatSpline, Data(x, w, wy, low, high), knots), _FLOAT_ROUNDS):
+            knots = spline.knots
+    return knots
+
+
+def _flow(line: Index, nu: Column, gaps: Column) -> tuple[tuple[Index, Index], Column]:
+    """Each point sends ν_i / h to each neighbour, h away. At an end, what (9) leaves over is the bound's multiplier."""
+    pulled = nu.signs() != 0
+    right, left = np.flatnonzero(pulled[:-1]), np.flatnonzero(pulled[1:])
+    i, j, gap = np.concatenate([left + 1, right]), np.concatenate([left, right + 1]), np.concatenate([left, right])
+    return (line[i], line[j]), nu[i] / gaps[gap]

@@ -1,0 +1,61 @@
+"""The search over knots, which is the same in floats and in exact arithmetic.
+
+It moves from one convex spline to a better one until no multiplier is negative. Each is the least-squares spline on
+its knots, so exactly no set of knots can come twice, and the search ends.
+"""
+
+from collections.abc import Iterator
+from typing import TypeVar
+
+import numpy as np
+
+from symcert.exact.column import Array, Index
+from symcert.solvers.line.splines import Data, Spline
+
+S = TypeVar("S", bound=Spline)
+
+
+def descent(kind: type[S], data: Data, knots: Index) -> Iterator[S]:
+    """Ever better convex splines, starting from any knots. In exact arithmetic the last is optimal."""
+    spline = _pruned(kind(data, knots))
+    while True:
+        yield spline
+        if not len(wanted := _worst_of_each_segment(spline)):
+            return
+        bold = _pruned(kind(data, np.union1d(spline.knots, wanted)))
+        spline = bold if _is_better(bold, spline) else _with_knot(spline, wanted[spline.multipliers(wanted).argmin()])
+
+
+def _pruned(spline: S) -> S:
+    """Drop the knots that bend the wrong way, until none does."""
+    while (wrong := spline.bends < 0).any():
+        spline = type(spline)(spline.data, spline.knots[~wrong])
+    return spline
+
+
+def _worst_of_each_segment(spline: Spline) -> Index:
+    points = np.flatnonzero(spline.pulls < 0)
+    _, starts, sizes = np.unique(np.searchsorted(spline.knots, points), return_index=True, return_counts=True)
+    pulls = spline.pulls[points]
+    return points[pulls == np.repeat(np.minimum.reduceat(pulls, starts), sizes)]
+
+
+def _is_better(new: Spline, old: Spline) -> bool:
+    """By (10) both ways round, 2 (L_new − L_old) = ν_old · bends_new − ν_new · bends_old. Floats resolve that well."""
+    return bool(old.multipliers(new.knots) @ new.bends < new.multipliers(old.knots) @ old.bends)
+
+
+def _with_knot(spline: S, point: int) -> S:
+    """Lawson and Hanson's step, which is sure to gain, for a point whose multiplier is negative.
+
+    Move towards the best spline with the new knot; where a bend reaches 0 on the way, drop that knot and aim again.
+    If the two bounds are equal no move is possible, but the one knot goes to a point with a lower double sum.
+    """
+    place = np.searchsorted(spline.knots, point)
+    knots, bends = np.insert(spline.knots, place, point), np.insert(spline.bends, place, 0)
+    while len(wrong := np.flatnonzero((spline := type(spline)(spline.data, knots)).bends < 0)):
+        shares: Array = bends[wrong] / (bends[wrong] - spline.bends[wrong])
+        first = shares.argmin()
+        bends = bends + (spline.bends - bends) * shares[first]
+        knots, bends = np.delete(knots, wrong[first]), np.delete(bends, wrong[first])
+    return spline

@@ -1,0 +1,96 @@
+"""Pooling adjacent violators (G2): the increasing sequence nearest to the ratios amount / weight.
+
+A block of neighbours has the mean Σ amounts / Σ weights. It belongs within one block of the answer if no initial
+part of it has a lower mean than the whole, and pooling two such blocks whose means fall gives another.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from flint import fmpz
+
+from symcert.errors import InputError
+from symcert.exact.column import Column, Index
+from symcert.model.regression import Regression
+from symcert.solvers.scaling import floats
+
+UNHINTED = 2000
+"""Up to this many entries, pooling them one by one is quicker than importing SciPy."""
+
+
+@dataclass(frozen=True)
+class Pooled:
+    """Entry k lies in block[k]. surplus[k] = Σ_{j <= k} (amount_j − weight_j × its mean) is the multiplier of k, k+1."""
+
+    block: Index
+    means: Column
+    surplus: Column
+
+
+def pool(amounts: Column, weights: Column, hint: Index | None = None) -> Pooled:
+    """The exact answer, for positive weights. `hint` guesses the entries that start a block, and may be wrong."""
+    (a, a_scale), (w, w_scale) = amounts.scaled(), weights.scaled()
+    amounts, weights = Column.unscaled(a, fmpz(1)), Column.unscaled(w, fmpz(1))
+    starts = np.zeros(len(a), bool)
+    starts[0] = starts[_guess(amounts, weights) if hint is None else hint] = True
+    while True:  # at most three times: to break up the blocks that are unsound, to merge, and to find nothing to do
+        block = np.cumsum(starts) - 1
+        totals, sizes = (column.sum_by(block, block[-1] + 1) for column in (amounts, weights))
+        surplus = (amounts * sizes[block] - weights * totals[block]).cumulative()  # 0 again at the end of each block
+        if len(unsound := block[surplus.signs() < 0]):
+            starts |= np.isin(block, unsound)
+        elif joined := [middle for _, middle, _ in violators(totals.scaled()[0].tolist(), sizes.scaled()[0].tolist())]:
+            starts[np.flatnonzero(starts)[joined]] = False
+        else:
+            per_size = Column([1]) / (sizes * a_scale)
+            return Pooled(block, totals * w_scale * per_size, surplus * per_size[block])
+
+
+def violators(amounts: Sequence[Any], weights: Sequence[Any]) -> Iterator[tuple[int, int, int]]:
+    """Each merge from left to right, as (start, middle, stop): the entries start:middle pool with middle:stop."""
+    blocks: list[tuple[int, Any, Any]] = []
+    for k, (amount, weight) in enumerate(zip(amounts, weights, strict=True)):
+        middle = k
+        while blocks and blocks[-1][1] * weight > amount * blocks[-1][2]:
+            start, amount_before, weight_before = blocks.pop()
+            yield start, middle, k + 1
+            middle, amount, weight = start, amount + amount_before, weight + weight_before
+        blocks.append((middle, amount, weight))
+
+
+def _guess(amounts: Column, weights: Column) -> Index:
+    if len(amounts) <= UNHINTED:
+        return np.arange(len(amounts))
+    from scipy.optimize import isotonic_regression
+
+    w = np.maximum(floats(weights), 1e-100)
+    with np.errstate(all="ignore"):
+        return np.asarray(isotonic_regression(floats(amounts) / w, weights=w).blocks[:-1])
+
+
+def pooled_slopes(problem: Regression) -> Column:
+    """The heights of a wrong method: pool the raw slopes, weighted by the gaps, and then fit the intercept.
+
+    They have the right shape, and respect any slope bounds, but need not be optimal.
+
+    >>> pooled_slopes(Regression(x=[0, 1, 3], y=[0, 2, 0], weights=[1, 2, 1])).values()
+    [1, 1, 1]
+    """
+    if not isinstance(problem, Regression) or problem.parameters or (line := problem.line) is None:
+        raise InputError("pooling slopes needs a regression in one dimension, without parameters")
+    if problem.m == 1:
+        return problem.points.y
+    x, y, w = problem.points.x[0][line], problem.points.y, problem.points.weights
+    gaps = x[1:] - x[:-1]
+    pooled = pool(problem.sign * (y[line[1:]] - y[line[:-1]]), gaps)
+    slopes = Column.of(clipped(problem, slope) for slope in problem.sign * pooled.means)
+    heights = Column.joined(Column([0]), (slopes[pooled.block] * gaps).cumulative())[np.argsort(line)]
+    return heights + (w * (y - heights)).total() / w.total()
+
+
+def clipped(problem: Regression, slope: Any) -> Any:
+    """The nearest slope that the bounds of a one-dimensional problem allow."""
+    (low,), (high,) = problem.slope_min, problem.slope_max
+    return low if low is not None and slope < low else high if high is not None and slope > high else slope
