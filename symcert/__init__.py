@@ -22,6 +22,8 @@ _HOMES = {
     "files.certificates": ["load"],
     "files.saving": ["save"],
     "solvers": ["solve"],
+    "explore.predictions": ["predict"],
+    "explore.interpolation": ["interpolate"],
 }
 __all__ = sorted(name for names in _HOMES.values() for name in names)
 

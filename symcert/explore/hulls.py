@@ -1,0 +1,99 @@
+"""Searches for the largest feasible heights under given ones. Each also finds the α that holds a given point down."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from symcert.exact.column import Column, dot
+from symcert.exact.values import ONE, ZERO
+from symcert.model.isotonic import Isotonic
+from symcert.model.points import ranks
+from symcert.model.regression import Regression
+from symcert.solvers.pooling import clipped
+
+Alpha = Callable[[int], dict[int, fmpq]]
+Hull = tuple[Column, tuple[Column, ...], Alpha]
+
+
+def order_hull(problem: Isotonic, theta: Column) -> tuple[Column, Alpha]:
+    """Each height drops to the least at or after its point."""
+    rising = np.argsort(ranks(theta, problem.region), kind="stable")
+    if problem.d == 1:
+        backwards = np.argsort(-problem.ranks[0])
+        least = rising[np.minimum.accumulate(np.argsort(rising)[backwards])][np.argsort(backwards)]
+    else:
+        least = np.array([rising[(problem.precedes(i, rising) | (rising == i)).argmax()] for i in range(problem.m)])
+    return theta[least], lambda i: {int(least[i]): ONE}
+
+
+def line_hull(problem: Regression, theta: Column) -> Hull:
+    """One sweep finds the corners. Those beyond the slope bounds go, and a ray at the bound takes their place."""
+    line, s = np.asarray(problem.line), problem.sign
+    (x, x_scale), (h, h_scale) = problem.points.x[0][line].scaled(), (s * theta[line]).scaled()
+    corners = _corners(x.tolist(), h.tolist())
+    chords: Any = Column.unscaled(h[corners[1:]].astype(object) - h[corners[:-1]], h_scale)
+    chords = s * chords / Column.unscaled(x[corners[1:]].astype(object) - x[corners[:-1]], x_scale)
+    left, right = (problem.slope_min[0], problem.slope_max[0])[::s]
+    first = 0 if left is None else int((s * (chords - left).signs() < 0).sum())
+    last = len(chords) - (0 if right is None else int((s * (chords - right).signs() > 0).sum()))
+    corners, chords = corners[first : last + 1], chords[first:last]
+    # Piece k ends at corner k, and the last piece starts at the last corner.
+    ends = [chords[0], chords[-1]] if len(chords) else [clipped(problem, ZERO)] * 2
+    before = left if corners[0] > 0 else ends[0]
+    after = right if corners[-1] < problem.m - 1 else ends[1]
+    piece = np.searchsorted(corners, np.argsort(line), side="right")
+    slopes = Column.joined(Column.of([before]), chords, Column.of([after]))[piece]  # type: ignore[list-item]
+    start, end, along = line[corners[np.maximum(piece - 1, 0)]], line[corners], problem.points.x[0]
+
+    def alpha(i: int) -> dict[int, fmpq]:
+        if not 0 < piece[i] < len(corners):
+            return {int(start[i]): ONE}
+        a, b = int(start[i]), int(end[piece[i]])
+        share: Any = (along[i] - along[a]) / (along[b] - along[a])
+        return {a: 1 - share, b: share}
+
+    return theta[start] + slopes * (along - along[start]), (slopes,), alpha
+
+
+def _corners(x: list[Any], h: list[Any]) -> Any:
+    """Of the lower hull of points from left to right."""
+    kept: list[int] = []
+    for c in range(len(x)):
+        while len(kept) > 1:
+            a, b = kept[-2:]
+            if (h[b] - h[a]) * (x[c] - x[b]) < (h[c] - h[b]) * (x[b] - x[a]):
+                break
+            kept.pop()
+        kept.append(c)
+    return np.array(kept)
+
+
+def lower_hull(problem: Regression, theta: Column) -> Hull:
+    """The solver's hull: found in floats, and corrected exactly."""
+    from symcert.solvers.planes import float_hull, hull, integers, sites
+    from symcert.solvers.planes.search import PIVOTS
+
+    m, s = problem.m, problem.sign
+    x, scales = zip(*map(integers.whole, problem.points.x))
+    vectors, fixed = [np.column_stack([np.ones(m, object), *map(integers.python_integers, x)])], []
+    for way, bounds in (-s, problem.slope_min), (s, problem.slope_max):
+        limited = [(k, bound) for k, bound in enumerate(bounds) if bound is not None]
+        vectors += [way * np.eye(1, problem.d + 1, k + 1, object) for k, _ in limited]
+        fixed += [s * way * bound / scales[k] for k, bound in limited]
+    heights = Column.joined(s * theta, Column.of(fixed))
+    exact, sketch, kept = sites.arrange(np.vstack(vectors), heights, np.ones(m, object))
+    with np.errstate(all="ignore"):
+        guess = float_hull.FloatHull(sketch)
+        guess.descend(sketch.y, PIVOTS)
+    planes, cuts = hull.Hull(exact, guess.bases).descend(heights)
+    found = dict(zip(kept, planes))
+    intercept, *slopes = (s * scale * found.get(k, Column([0] * m)) for k, scale in enumerate([1, *scales]))
+
+    def alpha(i: int) -> dict[int, fmpq]:
+        row = cuts.sites[:, 0].tolist().index(i)
+        (_, total), *terms = zip(cuts.sites[row].tolist(), cuts.coefficients[row])
+        return {j: fmpq(-c, total) for j, c in terms if c and j < m}
+
+    return intercept + dot(slopes, problem.points.x), tuple(slopes), alpha

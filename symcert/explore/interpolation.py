@@ -1,0 +1,124 @@
+"""Whether given heights have a problem's shape: with slopes if so, and otherwise with the worst violation of (6)."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from symcert.errors import InputError, inside
+from symcert.exact.column import Column
+from symcert.exact.reading import Reader
+from symcert.exact.values import ZERO
+from symcert.explore.hulls import line_hull, lower_hull, order_hull
+from symcert.explore.results import Result, by_point, numeric, shown
+from symcert.kernel.least_squares import isotonic, regression
+from symcert.kernel.witnesses import combined, confirm, require
+from symcert.model.isotonic import Isotonic
+from symcert.model.problem import counted
+from symcert.model.regression import Regression
+from symcert.model.solution import Solution
+
+
+@dataclass(frozen=True, repr=False)
+class Violation(Result):
+    """s (θ_point − Σ alpha[j] θ_j − allowance) = amount > 0, where s is −1 for a concave fit and otherwise 1.
+
+    x_point = Σ alpha[j] x_j + shift, and `allowance` is each entry of `shift` times a slope bound. In an isotonic
+    problem `alpha` is {j: 1} for a point j that comes after `point`. `exact` is the amount as a flint rational.
+    """
+
+    point: int
+    alpha: dict[int, Any]
+    amount: Any
+    shift: tuple[Any, ...] = field(repr=False)
+    allowance: Any = field(repr=False)
+    exact: fmpq = field(repr=False)
+    exact_alpha: dict[int, fmpq] = field(repr=False)
+    """By points counted from 0."""
+    exact_allowance: fmpq = field(repr=False)
+
+    def __str__(self) -> str:
+        terms = [f"θ_{j}" if weight == 1 else f"{shown(weight)} θ_{j}" for j, weight in self.alpha.items()]
+        bound = " + ".join(terms + [f"{shown(self.allowance)} (from the slope bounds)"] * any(self.shift))
+        return f"θ_{self.point} passes {bound} by {shown(self.amount)}"
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Interpolation:
+    """True if the heights are feasible. A regression then has `slopes`; otherwise `violation` is the worst one.
+
+    `nearest` holds exactly the largest feasible heights (concave: smallest) that pass none of those given, and for a
+    regression their slopes. So if the heights are feasible, it is those heights.
+    """
+
+    problem: Regression | Isotonic
+    nearest: Solution
+    violation: Violation | None
+
+    @property
+    def feasible(self) -> bool:
+        return self.violation is None
+
+    def __bool__(self) -> bool:
+        return self.feasible
+
+    @cached_property
+    def slopes(self) -> list[Any] | None:
+        """One for each point, as in a certificate."""
+        if not self.feasible or self.nearest.slopes is None:
+            return None
+        columns = [self.problem.expressions(column) for column in self.nearest.slopes]
+        return columns[0] if len(columns) == 1 else [list(slope) for slope in zip(*columns)]
+
+    def __repr__(self) -> str:
+        if self.violation is not None:
+            return f"<not feasible: {self.violation}>"
+        return "<feasible>" if self.slopes is None else f"<feasible, with slopes {shown(self.slopes)}>"
+
+
+def interpolate(problem: Any, heights: Any) -> Interpolation:
+    """Whether a function of the problem's class, with its shape and bounds, takes these heights at its points.
+
+    The responses play no part. Raises InputError for a float, a family, or a count of heights that is not m.
+
+    >>> from symcert import Regression
+    >>> interpolate(Regression(x=[0, 1, 3], y=[0, 0, 0]), [0, 2, 0])
+    <not feasible: θ_2 passes 2/3 θ_1 + 1/3 θ_3 by 2>
+    """
+    problem = numeric(problem, Regression, Isotonic)
+    with inside("heights"):
+        theta = Reader().column(heights)
+        if len(theta) != problem.m:
+            raise InputError(f"there are {len(theta)} for {counted(problem.m, 'point')}; give one for each distinct x")
+    if isinstance(problem, Isotonic):
+        lowered, alpha_at = order_hull(problem, theta)
+        nearest = Solution(lowered)
+        confirm(*isotonic(problem, nearest))
+    else:
+        lowered, slopes, alpha_at = (line_hull if problem.d == 1 else lower_hull)(problem, theta)
+        nearest = Solution(lowered, slopes)
+        confirm(*regression(problem, nearest))
+    # No inequality fails by more than the furthest that a height has to drop to these feasible ones.
+    drops = problem.sign * (theta - lowered)
+    require("a height's drop", drops, ">=")
+    if not len(dropped := np.flatnonzero(drops.signs())):
+        return Interpolation(problem, Solution(theta, nearest.slopes), None)
+    worst = int(max(dropped, key=drops.__getitem__))
+    violation = _violation(problem, theta, worst, alpha_at(worst))
+    require("a height's drop less the violation", drops - violation.exact, "<=")
+    return Interpolation(problem, nearest, violation)
+
+
+def _violation(problem: Regression | Isotonic, theta: Column, i: int, alpha: dict[int, fmpq]) -> Violation:
+    mixed: Any = sum((weight * theta[j] for j, weight in alpha.items()), ZERO)
+    if isinstance(problem, Isotonic):
+        ((j, weight),) = alpha.items()
+        require("whether the pair is ordered, less its weight,", [int(problem.precedes(i, j)) - 1, weight - 1], "==")
+        bound, shift = mixed, []
+    else:
+        bound, shift = combined(problem, theta, [1, *(x[i] for x in problem.points.x)], alpha)
+    exact: Any = problem.sign * (theta[i] - bound)
+    amount, allowance, *steps = problem.expressions([exact, bound - mixed, *shift])
+    return Violation(i + 1, by_point(problem, alpha), amount, tuple(steps), allowance, exact, alpha, bound - mixed)
