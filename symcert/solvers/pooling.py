@@ -22,7 +22,7 @@ UNHINTED = 2000
 
 @dataclass(frozen=True)
 class Pooled:
-    """Entry k lies in block[k]. surplus[k] = Σ_{j <= k} (amount_j − weight_j × its mean) is the multiplier of k, k+1."""
+    """Entry k lies in block[k]. The multiplier of k and k + 1 is surplus[k] = Σ_{j <= k} (amount − weight × mean)."""
 
     block: Index
     means: Column

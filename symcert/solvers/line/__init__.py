@@ -1,6 +1,6 @@
 """Convex and concave regression in one dimension: floats guess the knots, and an exact search goes on from there."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -14,12 +14,13 @@ from symcert.model.regression import Regression
 from symcert.model.solution import Solution
 from symcert.solvers.line.search import descent
 from symcert.solvers.line.splines import Data, ExactSpline, FloatSpline
-from symcert.solvers.pooling import clipped
+from symcert.solvers.pooling import clipped, pool
 from symcert.solvers.scaling import integers, weighted_sums
 
 UNHINTED = 200
 """Up to this many points, the exact search alone is quicker than importing SciPy."""
 _FLOAT_ROUNDS = 300
+_PATIENCE = 6
 _STEEP = 10**100
 
 
@@ -31,7 +32,7 @@ def solve(problem: Regression, hint: Iterable[Any] | None = None) -> Solution:
         return Solution(problem.points.y, slopes, (nowhere, nowhere), Column([]))
     data, w_scale, y_scale = _in_integers(problem, line)
     guess = _guess(data) if hint is None else np.flatnonzero(np.isin(np.arange(problem.m), list(hint)))
-    for spline in descent(ExactSpline, data, np.union1d(guess, [0, problem.m - 1])):
+    for spline in _exact_search(data, guess):
         progress.report(f"exact search, {len(spline.knots):,} knots")
     heights = (spline.heights * fmpq(problem.sign, y_scale))[np.argsort(line)]
     pairs, multipliers = _flow(line, spline.nu * fmpq(1, w_scale * y_scale), Column(np.diff(data.x).tolist()))
@@ -50,7 +51,7 @@ def _in_integers(problem: Regression, line: Index) -> tuple[Data, int, int]:
 
 def _guess(data: Data) -> Index:
     """The knots that floats find, once x, y and the weights are brought to size 1."""
-    knots = np.array([0, len(data.x) - 1])
+    knots = np.empty(0, np.intp)
     if len(data.x) <= UNHINTED:
         return knots
     wy = data.wy - data.w * (data.wy.sum() // data.w.sum())
@@ -65,6 +66,20 @@ def _guess(data: Data) -> Index:
         for spline in islice(descent(FloatSpline, Data(x, w, wy, low, high), knots), _FLOAT_ROUNDS):
             knots = spline.knots
     return knots
+
+
+def _exact_search(data: Data, knots: Index) -> Iterator[ExactSpline]:
+    """A search that drags on starts once more, with the corners of the data's lower hull among its knots.
+
+    Heights that grow by orders of magnitude hide most knots from floats, and each round would uncover only a few.
+    """
+    for rounds, spline in enumerate(descent(ExactSpline, data, knots)):
+        yield spline
+        if rounds == _PATIENCE:
+            y = Column(data.wy) / Column(data.w)
+            corners = np.flatnonzero(np.diff(pool(y[1:] - y[:-1], Column(np.diff(data.x))).block)) + 1
+            yield from descent(ExactSpline, data, np.union1d(spline.knots, corners))
+            return
 
 
 def _flow(line: Index, nu: Column, gaps: Column) -> tuple[tuple[Index, Index], Column]:

@@ -17,10 +17,11 @@ S = TypeVar("S", bound=Spline)
 
 def descent(kind: type[S], data: Data, knots: Index) -> Iterator[S]:
     """Ever better convex splines, starting from any knots. In exact arithmetic the last is optimal."""
-    spline = _pruned(kind(data, knots))
+    ends = [end for end, bound in ((0, data.low), (len(data.x) - 1, data.high)) if bound is None or not len(knots)]
+    spline = _pruned(kind(data, np.union1d(knots, np.array(ends, np.intp))))
     while True:
         yield spline
-        if not len(wanted := _worst_of_each_segment(spline)):
+        if not len(wanted := _candidates(spline)):
             return
         bold = _pruned(kind(data, np.union1d(spline.knots, wanted)))
         spline = bold if _is_better(bold, spline) else _with_knot(spline, wanted[spline.multipliers(wanted).argmin()])
@@ -33,11 +34,12 @@ def _pruned(spline: S) -> S:
     return spline
 
 
-def _worst_of_each_segment(spline: Spline) -> Index:
+def _candidates(spline: Spline) -> Index:
+    """In each segment, the point with the most negative multiplier, if any is negative."""
     points = np.flatnonzero(spline.pulls < 0)
     _, starts, sizes = np.unique(np.searchsorted(spline.knots, points), return_index=True, return_counts=True)
     pulls = spline.pulls[points]
-    return points[pulls == np.repeat(np.minimum.reduceat(pulls, starts), sizes)]
+    return np.extract(pulls == np.repeat(np.minimum.reduceat(pulls, starts), sizes), points)
 
 
 def _is_better(new: Spline, old: Spline) -> bool:

@@ -128,7 +128,7 @@ class ExactSpline(Spline):
     @cached_property
     def heights(self) -> Column:
         """Over one denominator in each block, which also clears the slopes within it."""
-        values, slopes = self.values.tolist(), [*self.slopes, 0]
+        values, slopes = self.values.tolist(), [*self.slopes.tolist(), fmpq(0)]
         bottoms = []
         for start, stop in self.blocks:
             slopes[stop - 1], bottom = fmpq(0), values[start].q

@@ -1,0 +1,99 @@
+"""Isotonic regression, against the min-max formula over upper and lower sets, SciPy and networkx."""
+
+import random
+from fractions import Fraction
+from itertools import combinations
+
+import networkx
+import numpy as np
+import pytest
+from scipy.optimize import isotonic_regression, nnls
+
+from symcert import Certificate, Isotonic, check, decimals
+from symcert.solvers import order
+
+
+def proved(problem):
+    solution = order.solve(problem)
+    assert check(Certificate(problem, solution)).proved
+    return solution.heights.values()
+
+
+def order_graph(problem):
+    every = np.arange(problem.m)
+    return networkx.DiGraph(problem.precedes(every[:, None], every))
+
+
+def by_min_max(problem):
+    """θ_i is the greatest over upper sets, of the least over lower sets, of the mean of what they share."""
+    graph, y, w = order_graph(problem), problem.points.y.values(), problem.points.weights.values()
+    subsets = [set(chosen) for size in range(problem.m + 1) for chosen in combinations(graph, size)]
+    uppers = [subset for subset in subsets if all(j in subset for i, j in graph.edges if i in subset)]
+
+    def mean(points):
+        return sum(w[i] * y[i] for i in points) / sum(w[i] for i in points)
+
+    return [max(min(mean(u - v) for v in uppers if i not in v) for u in uppers if i in u) for i in graph]
+
+
+def random_problem(rng, rows, d):
+    x = [[rng.randint(0, 3) for _ in range(d)] for _ in range(rows)]
+    y = [Fraction(rng.randint(-4, 4), rng.choice([1, 3])) for _ in x]
+    weights = [rng.choice([1, 1, 2, Fraction(1, 10**30), 10**30]) for _ in x]
+    return Isotonic(x, y, weights, directions=rng.choices(["increasing", "decreasing"], k=d))
+
+
+@pytest.mark.parametrize("d", [1, 2, 3])
+def test_small_problems_agree_with_the_min_max_formula(d):
+    rng = random.Random(d)
+    for _ in range(40):
+        problem = random_problem(rng, rng.randint(1, 6), d)
+        assert proved(problem) == by_min_max(problem)
+
+
+@pytest.mark.parametrize("d", [2, 3, 5])
+def test_covers_are_the_transitive_reduction(d):
+    problem = random_problem(random.Random(d), 50, d)
+    assert sorted(zip(*order.covers(problem.ranks))) == sorted(
+        networkx.transitive_reduction(order_graph(problem)).edges
+    )
+
+
+def test_transport_sends_as_much_as_networkx_on_long_integers():
+    rng = random.Random(4)
+    for _ in range(20):
+        surplus = [rng.choice([-1, 1]) * rng.getrandbits(rng.choice([3, 31, 200])) for _ in range(12)]
+        arcs = rng.sample(list(combinations(range(12), 2)), 20)
+        graph = networkx.DiGraph(arcs)
+        graph.add_weighted_edges_from((("from", k, max(s, 0)) for k, s in enumerate(surplus)), "capacity")
+        graph.add_weighted_edges_from(((k, "to", max(-s, 0)) for k, s in enumerate(surplus)), "capacity")
+        flow, reached = order.transport(np.array(surplus, object), *np.array(arcs).T)
+        left = np.array(surplus, object)
+        for (i, j), amount in zip(arcs, flow):
+            left[[i, j]] += np.array([-amount, amount], object)
+        stranded = sum(max(s, 0) for s in surplus) - networkx.maximum_flow_value(graph, "from", "to")
+        assert min(flow) >= 0
+        assert left[left > 0].sum() == stranded == np.array(surplus, object)[reached].sum()
+
+
+def test_a_long_line_agrees_with_scipy():
+    rng = np.random.default_rng(5)
+    x, w = rng.permutation(3000), rng.uniform(0.1, 10, 3000)
+    y = rng.standard_normal(3000) - x / 1000
+    expected = isotonic_regression(y[np.argsort(x)], weights=w[np.argsort(x)], increasing=False).x[x]
+    heights = proved(Isotonic(x, decimals(y), decimals(w), directions="decreasing"))
+    assert np.array(heights, float) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("d", [2, 4])
+def test_seventeen_digits_agree_with_the_dual_in_floats(d):
+    rng = np.random.default_rng(d)
+    x = rng.uniform(size=(60, d))
+    y = x.sum(axis=1) + rng.standard_normal(60)
+    problem = Isotonic(decimals(x), decimals(y))
+    incidence = -networkx.incidence_matrix(order_graph(problem), oriented=True).toarray()
+    assert np.array(proved(problem), float) == pytest.approx(y - incidence @ nnls(incidence, y)[0], abs=1e-9)
+
+
+def test_points_that_are_never_comparable_keep_their_responses():
+    assert proved(Isotonic([[k, -k] for k in range(30)], range(30, 0, -1))) == list(range(30, 0, -1))
