@@ -24,6 +24,7 @@ _HOMES = {
     "solvers": ["solve"],
     "explore.predictions": ["predict"],
     "explore.interpolation": ["interpolate"],
+    "explore.counterexamples": ["find_counterexample"],
 }
 __all__ = sorted(name for names in _HOMES.values() for name in names)
 

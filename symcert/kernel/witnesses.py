@@ -115,3 +115,11 @@ def whole(vector: Vector) -> Array:
 def inner(problem: LeastSquares, u: Column, v: Column) -> Any:
     """<u, v> of (14)."""
     return (problem.points.weights * u * v).total()
+
+
+def bends(problem: LeastSquares, first: tuple[Column, Column], second: tuple[Column, Column]) -> list[Any]:
+    """For two optima (y, θ): both are 0 exactly when the fit is affine in the responses all the way between them.
+
+    Each residual is then orthogonal to the step, so (14) at the two ends gives (14) at every mixture.
+    """
+    return [inner(problem, y - theta, second[1] - first[1]) for y, theta in (first, second)]
