@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from flint import fmpq
 
 from symcert.exact.printing import text
-from symcert.exact.values import ZERO, RationalFunction, Value, denominator, sign, substitute, terms
+from symcert.exact.values import ZERO, RationalFunction, Value, degree, denominator, sign, substitute, terms
 
 SIGNS = {
     "<": frozenset({-1}),
@@ -52,7 +52,7 @@ class Relation:
         if self.written:
             return self.written
         value, signs = self.value, self.signs
-        if not isinstance(value, RationalFunction) or denominator(value) != 1:
+        if not isinstance(value, RationalFunction) or denominator(value) != 1 or degree(value) > 1:
             return f"{text(value)} {self.operator} 0"
         constant, (leading, *others) = terms(value).get((), ZERO), [c for m, c in terms(value).items() if m]
         scale = leading

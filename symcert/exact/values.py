@@ -29,8 +29,8 @@ def _binary(rule: Callable[..., tuple[fmpq_mpoly, fmpq_mpoly]]) -> Callable[[Rat
 
     def operator(self: RationalFunction, other: Any) -> Value:
         ring = self.top.context()
-        if isinstance(other, int | fmpz | fmpq):
-            return _quotient(*rule(self.top, self.bottom, ring.constant(other), ring.constant(1)))
+        if isinstance(other, (int, fmpz, fmpq)):
+            return _quotient(*rule(self.top, self.bottom, other, 1))
         if not isinstance(other, RationalFunction):
             return NotImplemented  # type: ignore[no-any-return]
         parts = [self.top, self.bottom, other.top, other.bottom]

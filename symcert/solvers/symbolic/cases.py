@@ -1,6 +1,6 @@
 """Cover the parameters with cases: solve at a sample, see where that formula holds, and go on with what is left.
 
-The tableau stays from one sample to the next, so with one parameter this follows the path of active sets.
+The basis stays from one sample to the next, so with one parameter this follows the path of active sets.
 """
 
 from collections.abc import Iterable, Iterator
@@ -21,14 +21,15 @@ from symcert.model.problem import Problem
 from symcert.model.program import Program
 from symcert.model.solution import Solution
 from symcert.solvers.symbolic.forms import Form, form, in_pairs
-from symcert.solvers.symbolic.pivoting import Sample, Tableau
+from symcert.solvers.symbolic.pivoting import Lemke
+from symcert.solvers.symbolic.samples import Sample
 
 CASES = 400
 _STRICT = {"<=": "<", ">=": ">"}
 
 
 def solve(problem: Problem) -> list[Case]:
-    stated, cases, tableau = form(problem), list[Case](), None
+    stated, cases, lemke = form(problem), list[Case](), None
     left = [problem.region]
     while left:
         if len(cases) == CASES:
@@ -38,8 +39,8 @@ def solve(problem: Problem) -> list[Case]:
             del left[0]
             continue
         sample = Sample(point)
-        tableau = tableau if tableau and tableau.reusable else Tableau(stated.system, sample)
-        solution = _solution(problem, stated, tableau, sample)
+        lemke = lemke if lemke and lemke.reusable else Lemke(stated.system, sample)
+        solution = _solution(problem, stated, lemke, sample)
         if not problem.parameters:
             return [Case((), in_pairs(problem, solution))]
         assume = _essential(problem.region, _conditions(problem, solution))
@@ -48,15 +49,15 @@ def solve(problem: Problem) -> list[Case]:
     return _tidied(problem.region, cases)
 
 
-def _solution(problem: Problem, stated: Form, tableau: Tableau, sample: Sample) -> Solution:
-    answer = tableau.solve(sample)
+def _solution(problem: Problem, stated: Form, lemke: Lemke, sample: Sample) -> Solution:
+    answer = lemke.solve(sample)
     found = stated.solution(answer.z)
     if answer.solved or not isinstance(problem, Program):
         return found
     # The direction holds an improving ray or a contradiction. The constraints alone tell which.
     n, system = len(problem.names), stated.system
     matrix = [{b: entry for b, entry in row.items() if max(a, b) >= n} for a, row in enumerate(system.matrix)]
-    alone = Tableau(replace(system, matrix=matrix, constants=[ZERO] * n + system.constants[n:]), sample).solve(sample)
+    alone = Lemke(replace(system, matrix=matrix, constants=[ZERO] * n + system.constants[n:]), sample).solve(sample)
     if alone.solved:
         return Solution(values=Column.of(alone.z[:n]), ray=found.values, outcome="unbounded")
     return Solution(multipliers=Column.of(alone.z[n:]), outcome="infeasible")
@@ -96,7 +97,7 @@ def _essential(region: Region, relations: Iterable[Relation]) -> tuple[Relation,
             for old in kept[:-1]:
                 if region.where(*(other for other in kept if other is not old)).proves(old):
                     kept.remove(old)
-    return tuple(kept)
+    return tuple(sorted(kept, key=lambda relation: "<" in str(relation)))
 
 
 def _without(whole: Region, piece: Region, relations: tuple[Relation, ...]) -> list[Region]:
