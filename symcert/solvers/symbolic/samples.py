@@ -1,0 +1,34 @@
+"""Signs and comparisons at one sample of the parameters."""
+
+from collections.abc import Mapping
+from functools import cmp_to_key
+
+from flint import fmpq
+
+from symcert.exact import roots
+from symcert.exact.relations import Relation
+from symcert.exact.satisfy import Point
+from symcert.exact.values import RationalFunction, Value, sign, substitute
+
+
+class Sample:
+    """Values of the parameters, of which one may be irrational."""
+
+    def __init__(self, point: Point) -> None:
+        self.numbers = {name: value for name, value in point.items() if isinstance(value, fmpq)}
+        self.root = next((value for value in point.values() if isinstance(value, roots.Root)), None)
+
+    def reduced(self, value: Value) -> Value:
+        return substitute(value, self.numbers)
+
+    def sign(self, value: Value) -> int:
+        if not isinstance(value := self.reduced(value), RationalFunction) or (root := self.root) is None:
+            return sign(value)  # type: ignore[arg-type]
+        cells = (cell for cell in roots.samples([value, root.polynomial]) if isinstance(cell, roots.Root))
+        same = next(c for c in cells if c.polynomial == root.polynomial and c.high > root.low and c.low < root.high)
+        return roots.holds(Relation(value, ">"), same) - roots.holds(Relation(value, "<"), same)
+
+    def least(self, values: Mapping[int, Value]) -> list[int]:
+        """The keys of the least values."""
+        low = min(values.values(), key=cmp_to_key(lambda a, b: self.sign(a - b)))
+        return [key for key, other in values.items() if not self.sign(other - low)]
