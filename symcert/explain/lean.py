@@ -1,0 +1,25 @@
+"""A second opinion: the optimality theorem of a certificate, for Lean to check."""
+
+from symcert.errors import InputError
+from symcert.kernel import require_proved
+from symcert.model.certificate import Certificate
+from symcert.render.lean import require_small, source
+
+
+def lean(certificate: Certificate) -> str:
+    """Lean 4 source that states optimality from the problem's own rows, over any ordered field, and proves it.
+
+    It needs core Lean only. Raises InputError for a family or a problem past the size limit, and NotProvedError or
+    UndecidedError for a certificate that is not proved.
+
+    >>> from symcert import Certificate, Isotonic
+    >>> pooled = Certificate(Isotonic(x=[1, 2], y=[2, 0]), heights=[1, 1], multipliers={(1, 2): 1})
+    >>> lean(pooled).splitlines()[-1]
+    '#print axioms optimal'
+    """
+    if isinstance(certificate, Certificate):  # anything else is refused by the kernel
+        if parameters := certificate.problem.parameters:
+            example = ", ".join(f"{name}=…" for name in parameters)
+            raise InputError(f"Lean takes numbers, not a family; choose one member with certificate.subs({example})")
+        require_small(certificate.problem)
+    return source(require_proved(certificate))

@@ -1,0 +1,178 @@
+"""A certificate as a theorem of Lean 4, proved in core Lean.
+
+The statements and proofs are the fixed texts in `templates/`; this module only fills in the numbers. Lean's kernel
+computes each condition in the rationals, and general lemmas carry them to any ordered field, so Lean never searches
+among the data. Nothing here is trusted: a wrong witness makes Lean fail.
+"""
+
+from collections.abc import Iterable, Iterator
+from importlib.resources import files
+from string import Template
+from typing import Any
+
+import numpy as np
+
+from symcert.errors import InputError, quoted
+from symcert.exact.column import Column
+from symcert.exact.printing import decimal_text
+from symcert.model.certificate import Certificate
+from symcert.model.density import Density
+from symcert.model.flow import pairwise
+from symcert.model.isotonic import Isotonic
+from symcert.model.least_squares import LeastSquares
+from symcert.model.problem import Problem
+from symcert.model.program import Program
+from symcert.model.regression import Regression
+
+STEPS = 12_000
+"""The most products that Lean is asked to compute. Its kernel keeps every one in memory."""
+DENSITY_ROWS = 200
+CHARACTERS = 5_000_000
+"""Of the whole source, which long answers can fill even when there are few of them."""
+
+_RELATIONS = {"<=": ".le", "==": ".eq", ">=": ".ge"}
+
+
+def require_small(problem: Problem) -> None:
+    """Refuse a problem that Lean would not check in minutes. This looks at its size only."""
+    if isinstance(problem, Density):
+        size, most, what = len(problem.x), DENSITY_ROWS, "rows"
+    elif isinstance(problem, LeastSquares):
+        size, most, what = len(problem.y) ** 2 * (problem.d + 1), STEPS, "rows² × (coordinates + 1)"
+    elif isinstance(problem, Program):
+        n = len(problem.names)
+        size, most, what = n * (n * n + 3 * len(problem.rows)), STEPS, "variables × (variables² + 3 × constraints)"
+    if size > most:
+        raise InputError(f"this problem is too large for Lean: {what} is {size:,}, and the limit is {most:,}")
+
+
+def source(certificate: Certificate) -> str:
+    """The Lean file for a complete certificate without parameters."""
+    problem, solution = certificate.problem, pairwise(certificate.problem, certificate.solution)
+    theorem = solution.outcome
+    body = _BODIES[problem.kind](problem, solution)
+    title = f"-- {quoted(certificate.title, 200)}\n" * bool(certificate.title)
+    text = (
+        f"{title}-- Written by symcert, for a problem of kind {problem.kind}. Check it with `lean FILE`.\n"
+        f"-- Read as far as the definition of `{theorem.title()}`; the theorem `{theorem}` at the end proves it.\n"
+        f"{_text('opening')}\n{body}\n"
+        f"example : {theorem.title()} (R := Rat) := {theorem}\n#print axioms {theorem}\n"
+    )
+    if len(text) > CHARACTERS:
+        raise InputError(
+            f"these numbers are too long for Lean: {len(text):,} characters, and the limit is {CHARACTERS:,}"
+        )
+    return text
+
+
+def _regression(problem: Regression, solution: Any) -> str:
+    slopes = zip(*(column[problem.points.of_row] for column in solution.slopes))
+    low, high = (
+        _list("none" if bound is None else f"some ({_term(bound)})" for bound in bounds)
+        for bounds in (problem.slope_min, problem.slope_max)
+    )
+    shape = {"slopes": _lines(slopes), "sign": problem.sign, "slope_min": low, "slope_max": high}
+    return _least_squares(problem, solution, shape)
+
+
+def _isotonic(problem: Isotonic, solution: Any) -> str:
+    return _least_squares(
+        problem, solution, {"directions": [1 if way == "increasing" else -1 for way in problem.directions]}
+    )
+
+
+def _least_squares(problem: LeastSquares, solution: Any, shape: dict[str, Any]) -> str:
+    heights = solution.heights[problem.points.of_row]
+    rows = _lines(map(_record, zip(zip(*problem.x), problem.y, problem.weights)))
+    data = _filled("rows", rows=rows, d=problem.d, heights=_lines(heights), loss=problem.loss(solution.heights))
+    flow = _filled("flow", flow=_lines(map(_record, _flow_between_rows(problem, solution, heights))))
+    return _filled(problem.kind, data=data, flow=flow, **shape)
+
+
+def _flow_between_rows(problem: LeastSquares, solution: Any, heights: Column) -> Iterator[tuple[Any, ...]]:
+    """The multipliers times the shape's sign, so that Lean need not trust the merging (2).
+
+    Each point's flow goes to its first row. Any other row of that point trades its own residual with the first, along
+    a pair whose constraint is tight in both directions and adds nothing to (9).
+    """
+    first = np.unique(problem.points.of_row, return_index=True)[1]
+    for i, j, amount in zip(*(first[end].tolist() for end in solution.pairs), solution.multipliers):
+        if amount != 0:
+            yield i, j, problem.sign * amount
+    residuals = problem.weights * (heights - problem.y)
+    for row, (leader, residual) in enumerate(zip(first[problem.points.of_row].tolist(), residuals.values())):
+        if row != leader and residual != 0:
+            yield (leader, row, residual) if problem.sign * residual > 0 else (row, leader, -residual)
+
+
+def _density(problem: Density, solution: Any) -> str:
+    """Row by row, where a repeated position has a gap of zero; (G3) then fixes the multipliers."""
+    order = np.argsort(problem.of_row, kind="stable")
+    x, counts, heights = problem.x[order], problem.counts[order], solution.heights[problem.of_row[order]]
+    eta = (x - problem.origin) * counts.total() - (counts / heights).cumulative()
+    rows = _lines(map(_record, zip(x, counts)))
+    return _filled("density", rows=rows, origin=problem.origin, heights=_lines(heights), multipliers=_lines([0, *eta]))
+
+
+def _program(problem: Program, solution: Any) -> str:
+    turns = [-1 if relation.operator == ">=" else 1 for relation in problem.relations.values()]
+    constraints = (
+        f"-- {quoted(name)}\n  " + _record([row.gradient * turn, _RELATIONS[relation.operator], -row.constant * turn])
+        for (name, relation), row, turn in zip(problem.relations.items(), problem.rows, turns)
+    )
+    data = _filled(
+        "program",
+        names=", ".join(map(quoted, problem.names)),
+        n=len(problem.names),
+        constant=problem.loss(Column([0] * len(problem.names))),
+        linear=[problem.sign * slope.constant for slope in problem.slopes],
+        hessian=_lines(slope.gradient * problem.sign for slope in problem.slopes),
+        sign=problem.sign,
+        constraints=_lines(constraints),
+    )
+    parts = {"data": data, "expansion": _text("expansion"), "values": solution.values, "ray": solution.ray}
+    if solution.multipliers is not None:
+        parts["duality"] = _filled("duality", multipliers=[turn * m for turn, m in zip(turns, solution.multipliers)])
+    if solution.outcome == "optimal":
+        parts |= {"loss": problem.loss(solution.values), "squares": _lines(map(_record, _squares(problem)))}
+    return _filled(solution.outcome, **{name: part for name, part in parts.items() if part is not None})
+
+
+def _squares(problem: Program) -> Iterator[tuple[Any, Column]]:
+    """H = Σ pivot l lᵀ. As H is semidefinite, a zero pivot has a zero row, and is passed over."""
+    rows = [slope.gradient for slope in problem.slopes]
+    for k in range(len(rows)):
+        if (pivot := rows[k][k]) != 0:
+            column = Column.of(rows[k] / pivot)
+            rows = [Column.of(row - column * row[k]) for row in rows]
+            yield pivot, column
+
+
+_BODIES: dict[str, Any] = {"regression": _regression, "isotonic": _isotonic, "density": _density, "program": _program}
+
+
+def _text(name: str) -> str:
+    return files(__name__).joinpath("templates", f"{name}.lean").read_text(encoding="utf-8")
+
+
+def _filled(name: str, /, **parts: Any) -> str:
+    return Template(_text(name)).substitute({key: _term(part) for key, part in parts.items()}, lemmas=_text("lemmas"))
+
+
+def _term(part: Any) -> str:
+    """Lean for a number or a nest of lists of numbers. Text is Lean already."""
+    if isinstance(part, str | int):
+        return str(part)
+    return _list(part) if isinstance(part, Iterable) else decimal_text(part)
+
+
+def _list(items: Iterable[Any]) -> str:
+    return f"[{', '.join(map(_term, items))}]"
+
+
+def _lines(items: Iterable[Any]) -> str:
+    return "[" + ",".join(f"\n  {_term(item)}" for item in items) + "]"
+
+
+def _record(parts: Iterable[Any]) -> str:
+    return f"⟨{', '.join(map(_term, parts))}⟩"
