@@ -22,6 +22,8 @@ _HOMES = {
     "files.certificates": ["load"],
     "files.saving": ["save"],
     "solvers": ["solve"],
+    "explain.transcripts.outline": ["transcript"],
+    "explain.theorems": ["theorem", "theorems"],
     "explore.predictions": ["predict"],
     "explore.interpolation": ["interpolate"],
     "explore.counterexamples": ["find_counterexample"],

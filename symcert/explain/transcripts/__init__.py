@@ -1,0 +1,1 @@
+"""Checked proofs, arranged as arguments. `render/` prints them."""

@@ -1,0 +1,71 @@
+"""A checked proof, in each format."""
+
+from hashlib import sha256
+from pathlib import Path
+
+from symcert.errors import InputError
+from symcert.files import disk
+from symcert.model.certificate import Certificate
+from symcert.model.proof import Proof, Step
+from symcert.model.verdict import Verdict
+from symcert.render import latex, markdown, text
+
+
+class Transcript:
+    """The proof or refutation of a certificate, or the proof of a theorem. `verdict` holds the checks of its steps."""
+
+    def __init__(self, proof: Proof, certificate: Certificate | None = None) -> None:
+        self.proof, self.certificate = proof, certificate
+        steps = (block for block in proof.blocks if isinstance(block, Step))
+        self.verdict = Verdict(tuple(dict.fromkeys(check for step in steps for check in step.checks)))
+
+    def text(self) -> str:
+        """For a terminal."""
+        return text.text(self.proof)
+
+    __str__ = __repr__ = text
+
+    def markdown(self) -> str:
+        """With mathematics that GitHub typesets."""
+        return markdown.markdown(self.proof)
+
+    def latex(self, fragment: bool = False, prefix: str | None = None) -> str:
+        """A document for pdflatex, or a fragment to \\input into one that loads amsmath and longtable.
+
+        Equation (10) has the label `prefix:10`. The prefix by default differs from one transcript to the next.
+        """
+        prefix = prefix or f"symcert:{sha256(self.text().encode()).hexdigest()[:6]}"
+        return latex.latex(self.proof, prefix, fragment)
+
+    def html(self) -> str:
+        """One page, with a certificate's figures, that needs no network."""
+        from symcert.render.html import page
+
+        return page(self.proof)
+
+    def _repr_html_(self) -> str:
+        from symcert.render.html import element
+
+        return element(self.proof)
+
+    def save(self, path: disk.FileName, fragment: bool = False) -> None:
+        """Write .txt, .md, .tex, .html, or .lean for a certificate. In `fit.tex` the prefix is `symcert:fit`."""
+        formats = {
+            ".txt": self.text,
+            ".md": self.markdown,
+            ".tex": lambda: self.latex(fragment, f"symcert:{Path(path).stem}"),
+            ".html": self.html,
+            ".lean": self._lean,
+        }
+        if (suffix := disk.suffix(path)) not in formats:
+            raise InputError(f"the name of a transcript must end in one of {', '.join(formats)}", source=str(path))
+        if fragment and suffix != ".tex":
+            raise InputError("only LaTeX comes as a fragment, so the name must end in .tex", source=str(path))
+        disk.write(path, formats[suffix]())
+
+    def _lean(self) -> str:
+        from symcert.explain.lean import lean
+
+        if self.certificate is None:
+            raise InputError("a general theorem has no Lean form; write it as .txt, .md, .tex or .html")
+        return lean(self.certificate)

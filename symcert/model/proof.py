@@ -1,0 +1,135 @@
+"""A proof as it is printed: words, formulas and tables, and steps that carry the kernel's decisions.
+
+A formula is written once, as it reads in a terminal (`Σ_j λ_ij (x_j − x_i) = 0`), and each format derives its own.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from symcert.exact.printing import brief
+from symcert.exact.relations import Relation
+from symcert.exact.values import Value
+from symcert.model.verdict import Check, Status, Verdict
+
+SYMBOLS = {"<": "<", "<=": "≤", "==": "=", "!=": "≠", ">=": "≥", ">": ">"}
+_LONGEST_NUMBER, _LONGEST_EXPRESSION = 17, 600
+
+
+@dataclass(frozen=True)
+class Exact:
+    """A value as `exact.printing` writes it. Its names are the user's, and follow no notation of ours."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Math:
+    pieces: tuple[str | Exact, ...]
+
+
+Filler: TypeAlias = "str | Math | Value | Relation"
+Line = tuple[str | Math, ...]
+"""A string here is plain text, whoever wrote it: no format reads markup in it."""
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int = 1
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    line: Line
+
+
+@dataclass(frozen=True)
+class Equation:
+    formula: Math
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    header: tuple[Line, ...]
+    rows: tuple[tuple[Line, ...], ...]
+
+
+@dataclass(frozen=True)
+class Step:
+    """A statement with the kernel's checks of it. Only these decide how it is marked."""
+
+    line: Line
+    checks: tuple[Check, ...]
+
+    @property
+    def status(self) -> Status:
+        return Verdict(self.checks).status
+
+
+Block = Heading | Paragraph | Equation | Table | Step
+Blocks = Iterator[Block]
+
+
+@dataclass(frozen=True)
+class Proof:
+    title: str
+    blocks: tuple[Block, ...]
+
+
+def math(template: str, *fillers: Filler) -> Math:
+    """A formula, with a filler for each @."""
+    first, *rest = template.split("@")
+    pieces = [first, *(p for filler, after in zip(fillers, rest, strict=True) for p in (*_pieces(filler), after))]
+    return Math(tuple(filter(None, pieces)))
+
+
+def _pieces(filler: Filler) -> tuple[str | Exact, ...]:
+    if isinstance(filler, str | Math):
+        return (filler,) if isinstance(filler, str) else filler.pieces
+    if isinstance(filler, Relation):
+        left, operator, right = re.split(" ([<>=!]=?) ", str(Relation(filler.value, filler.operator)))
+        return Exact(left), f" {SYMBOLS[operator]} ", Exact(right)
+    text = brief(filler, _LONGEST_NUMBER)
+    return (Exact(text if len(text) <= _LONGEST_EXPRESSION else "…"),)
+
+
+def say(template: str, *fillers: Filler | Line) -> Line:
+    """Words, with formulas between dollar signs and a filler for each @. A user's text is only ever a filler.
+
+    >>> say("@ has $m = @$", "$100 @ 5%", "3")
+    ('$100 @ 5%', ' has ', Math(pieces=('m = ', '3')))
+    """
+    spans: list[str | Math] = []
+    left = list(fillers)
+    for part in filter(None, re.split(r"(\$[^$]*\$|@)", template)):
+        if part.startswith("$"):
+            spans.append(math(part[1:-1], *(left.pop(0) for _ in range(part.count("@")))))  # type: ignore[arg-type]
+        else:
+            filler = left.pop(0) if part == "@" else part
+            spans += filler if isinstance(filler, tuple) else [filler if isinstance(filler, str) else math("@", filler)]
+    return tuple(spans)
+
+
+def paragraph(template: str, *fillers: Filler | Line) -> Paragraph:
+    return Paragraph(say(template, *fillers))
+
+
+def joined(lines: Iterable[Line], separator: str = ", ") -> Line:
+    return tuple(span for k, line in enumerate(lines) for span in ((separator, *line) if k else line))
+
+
+def spans(block: Block) -> Line:
+    """Everything that a block says."""
+    match block:
+        case Heading():
+            return (block.text,)
+        case Equation():
+            return (block.formula,)
+        case Table():
+            return tuple(span for row in (block.header, *block.rows) for cell in row for span in cell)
+    return block.line

@@ -1,0 +1,36 @@
+"""A proof in GitHub's Markdown. Formulas go in its code-quoted forms, which Markdown itself leaves alone."""
+
+import re
+
+from symcert.model.proof import Block, Equation, Heading, Line, Math, Paragraph, Proof, Step
+from symcert.render.notation import MARKS, tex, visible
+
+
+def markdown(proof: Proof) -> str:
+    return "\n\n".join([f"# {escaped(proof.title)}", *map(_block, proof.blocks)]) + "\n"
+
+
+def escaped(text: str) -> str:
+    """GitHub looks for formulas after it has undone backslashes, so a dollar sign needs an element of its own."""
+    marked = re.sub(r"[\\`*_\[\]<>|&#~@$]|:(?=\S)|(?<=www)\.", r"\\\g<0>", visible(text))
+    return marked.replace(r"\$", r"<span>\$</span>")
+
+
+def _line(line: Line) -> str:
+    return "".join(f"$`{tex(span)}`$" if isinstance(span, Math) else escaped(span) for span in line)
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading():
+            return f"{'#' * (block.level + 1)} {escaped(block.text)}"
+        case Paragraph():
+            return _line(block.line)
+        case Equation():  # not \tag, which some browsers stack vertically on GitHub
+            label = rf" \qquad \text{{({block.label})}}" if block.label else ""
+            return f"```math\n{tex(block.formula)}{label}\n```"
+        case Step():
+            return f"**\\[{MARKS[block.status]}\\]** {_line(block.line)}"
+    rows = [[_line(cell) for cell in row] for row in (block.header, *block.rows)]
+    rows.insert(1, ["--:"] * len(block.header))
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
