@@ -1,0 +1,45 @@
+"""Time symcert beside its peers, and print Markdown tables."""
+
+import argparse
+import os
+import platform
+from importlib.metadata import version
+
+from benchmarks import targets, wide
+from benchmarks.measure import ENOUGH, Bench
+
+ROWS = {
+    "plane": targets.plane,
+    "plane-5000": targets.plane_5000,
+    "space": targets.space,
+    "cvxpy": targets.cvxpy,
+    "line": targets.line,
+    "line-growth": targets.line_growth,
+    "density": targets.density,
+    "bounds": targets.bounds,
+    "saved": targets.saved,
+    "start-up": targets.start_up,
+    "wide": wide.wide,
+}
+LIBRARIES = ("symcert", "python-flint", "numpy", "scipy", "networkx", "piqp", "cvxpy")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"of {', '.join(ROWS)}; by default all but plane-5000")
+    parser.add_argument("--seed", type=int, default=0, help="of the random data (default 0)")
+    parser.add_argument(
+        "--repeats", type=int, default=3, help=f"take the best of so many, stopping after {ENOUGH:g} s (default 3)"
+    )
+    parser.add_argument("--limit", type=float, default=300, help="seconds before a run is given up (default 300)")
+    options = parser.parse_args()
+    if strangers := [name for name in options.rows if name not in ROWS]:
+        parser.error(f"there is no row {strangers[0]!r}; choose from {', '.join(ROWS)}")
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
+    print(f"Seed {options.seed}; {machine}; {', '.join(f'{name} {version(name)}' for name in LIBRARIES)}.")
+    for name in options.rows or [name for name in ROWS if name != "plane-5000"]:
+        ROWS[name](Bench(options.seed, options.repeats, options.limit))
+
+
+if __name__ == "__main__":
+    main()

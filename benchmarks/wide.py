@@ -1,0 +1,124 @@
+"""Every other feature, at its usual size and at ten times that."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+import symcert
+from benchmarks import ours
+from benchmarks.designs import sample
+from benchmarks.measure import Bench, Task
+from benchmarks.one_dimension import observations
+from benchmarks.tables import figure, heading, row, seconds
+
+Feature = Callable[[int, int, Path], Task]
+"""Prepares its task from a size, a seed and a scratch folder."""
+
+
+def fit(work: Callable[..., Any], d: int, decimals: int = 3, **options: Any) -> Feature:
+    return lambda m, seed, _: Task(partial(work, **options), (sample(m, d, decimals=decimals, seed=seed),))
+
+
+def density(n: int, seed: int, _: Path) -> Task:
+    return Task(ours.density, (observations(n, "exponential", None, seed),))
+
+
+def family(m: int, seed: int, _: Path) -> Task:
+    """One response is the parameter, over the whole real line."""
+    y: list[Any] = np.random.default_rng(seed).integers(0, 10, m).tolist()
+    y[m // 2] = "t"
+    return Task(_solved, (symcert.Regression, {"x": list(range(m)), "y": y, "parameters": ["t"]}))
+
+
+def program(n: int, seed: int, _: Path) -> Task:
+    """The nearest increasing sequence within a budget."""
+    names = [f"v{k}" for k in range(n)]
+    aims = np.random.default_rng(seed).integers(1, 10, n)
+    rules = {f"rise{k}": f"{names[k - 1]} <= {names[k]}" for k in range(1, n)}
+    fields = {
+        "variables": names,
+        "minimize": " + ".join(f"({name} - {aim})^2" for name, aim in zip(names, aims)),
+        "constraints": rules | {"budget": f"{' + '.join(names)} <= {3 * n}"},
+    }
+    return Task(_solved, (symcert.Program, fields))
+
+
+def _solved(kind: Any, fields: dict[str, Any]) -> Any:
+    return symcert.solve(kind(**fields))
+
+
+def _saved(m: int, d: int, seed: int, folder: Path) -> Path:
+    if not (path := folder / f"fit-{m}-{d}.json").exists():
+        symcert.save(ours.regress(sample(m, d, decimals=3 if d > 1 else 6, seed=seed)), path)
+    return path
+
+
+def transcript(suffix: str) -> Feature:
+    return lambda m, seed, folder: Task(
+        ours.command, ("transcript", _saved(m, 2, seed, folder), "-o", folder / f"proof{suffix}")
+    )
+
+
+def completion(m: int, seed: int, folder: Path) -> Task:
+    proved, path = symcert.load(_saved(m, 2, seed, folder)), folder / "heights.json"
+    symcert.save(symcert.Certificate(proved.problem, heights=proved.solution.heights), path)
+    return Task(ours.command, ("check", "--complete", path))
+
+
+def predictions(queries: int, seed: int, folder: Path) -> Task:
+    return Task(_predicted, (_saved(200, 2, seed, folder), sample(queries, 2, seed=seed + 1).x))
+
+
+def _predicted(path: Path, at: Any) -> Any:
+    return symcert.predict(symcert.load(path), symcert.decimals(at))
+
+
+def table(rows: int, seed: int, folder: Path) -> Task:
+    """Three decimals leave at most 2,001 distinct inputs, so this is mostly reading."""
+    data, path = sample(rows, 1, seed=seed), folder / "table.csv"
+    np.savetxt(path, np.column_stack([data.x, data.y]), "%.3f", ",", header="x,y", comments="")
+    return Task(ours.command, ("regress", path, "--x", "x", "--y", "y"))
+
+
+def saving(d: int, suffix: str) -> Feature:
+    return lambda m, seed, folder: Task(_copied, (_saved(m, d, seed, folder), folder / f"copy{suffix}"))
+
+
+def _copied(source: Path, target: Path) -> None:
+    symcert.save(symcert.load(source), target)
+
+
+FEATURES: dict[str, tuple[int, Feature]] = {
+    "concave and increasing, d = 2": (100, fit(ours.regress, 2, shape="concave", slope_min=0)),
+    "Lipschitz, d = 2": (100, fit(ours.regress, 2, slope_min=-1, slope_max=1)),
+    "isotonic, d = 1": (10_000, fit(ours.isotonic, 1, 6)),
+    "isotonic, d = 2": (2000, fit(ours.isotonic, 2)),
+    "isotonic, d = 4": (500, fit(ours.isotonic, 4)),
+    "17 digits, d = 1": (1000, fit(ours.regress, 1, 17)),
+    "17 digits, d = 2": (100, fit(ours.regress, 2, 17)),
+    "17 digits, density": (100_000, density),
+    "d = 8": (30, fit(ours.regress, 8)),
+    "family in one parameter": (4, family),
+    "program, by variables": (3, program),
+    "predictions from 200 points, d = 2, by queries": (100, predictions),
+    "`transcript` as Markdown, d = 2": (30, transcript(".md")),
+    "`transcript` as HTML, d = 2": (30, transcript(".html")),
+    "`check --complete` of heights, d = 2": (40, completion),
+    "`regress` of a table, d = 1": (30_000, table),
+    "load and save as .json, d = 1": (10_000, saving(1, ".json")),
+    "load and save as .json.gz, d = 2": (100, saving(2, ".json.gz")),
+    "load and save as .yaml, d = 2": (20, saving(2, ".yaml")),
+}
+
+
+def wide(bench: Bench) -> None:
+    heading("Other features", ["feature", "usual size", "usual, s", "ten times, s", "growth", "ten times, MB"])
+    with TemporaryDirectory() as folder:
+        for name, (size, feature) in FEATURES.items():
+            usual, large = (bench.measure(feature(n, bench.seed, Path(folder))) for n in (size, 10 * size))
+            growth = large.seconds / usual.seconds
+            row(name, f"{size:,}", seconds(usual), seconds(large), figure(growth), figure(large.megabytes))
