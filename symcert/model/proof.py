@@ -123,6 +123,10 @@ def joined(lines: Iterable[Line], separator: str = ", ") -> Line:
     return tuple(span for k, line in enumerate(lines) for span in ((separator, *line) if k else line))
 
 
+def checks_of(blocks: Iterable[Block]) -> tuple[Check, ...]:
+    return tuple(dict.fromkeys(check for block in blocks if isinstance(block, Step) for check in block.checks))
+
+
 def spans(block: Block) -> Line:
     """Everything that a block says."""
     match block:

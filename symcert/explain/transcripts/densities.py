@@ -31,7 +31,7 @@ class DensityStory(Story[Density]):
         raw = problem.masses[:count] / problem.gaps[:count]
         yield from table("position", problem.m, {"$j$": number, **columns, "raw height": raw})
 
-    def conditions(self, solution: Solution) -> Blocks:
+    def conditions(self, solutions: list[Solution]) -> Blocks:
         yield paragraph(
             "A decreasing density is at least its value at $x_j$ throughout $(x_{j−1}, x_j]$. So the steps through "
             "those values have mass at most one, and rescale to a density that is at least as likely. It is enough, "

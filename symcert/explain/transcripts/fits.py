@@ -10,14 +10,14 @@ from symcert.explain.transcripts.equations import equation
 from symcert.explain.transcripts.steps import EXPANDED, LISTED, number, operand, scaled, shown, table, total
 from symcert.explain.transcripts.story import Story, Witness
 from symcert.kernel import decide
-from symcert.kernel.conditions import named
+from symcert.kernel.conditions import numbered
 from symcert.kernel.pairs import gaps
 from symcert.model.flow import pairwise
 from symcert.model.formulas import order_gap, squared_error
 from symcert.model.isotonic import Isotonic
 from symcert.model.least_squares import LeastSquares
 from symcert.model.problem import counted
-from symcert.model.proof import Blocks, Line, joined, math, paragraph, say
+from symcert.model.proof import Blocks, Line, Step, joined, math, paragraph, say
 from symcert.model.regression import Regression
 from symcert.model.solution import Solution
 from symcert.model.verdict import Requirement
@@ -62,7 +62,7 @@ class FitStory(Story[LeastSquares]):
             "point", problem.m, {"$i$": number, "$x_i$": points.x, "$y_i$": points.y, "$w_i$": points.weights}
         )
 
-    def conditions(self, solution: Solution) -> Blocks:
+    def conditions(self, solutions: list[Solution]) -> Blocks:
         problem = self.problem
         if self.planes:
             words = (
@@ -87,7 +87,7 @@ class FitStory(Story[LeastSquares]):
                 "where a coordinate of $r_i$ may be positive only if that of $ζ_i$ is at its lower bound (slope_min), "
                 "and negative only if it is at its upper bound (slope_max)."
             )
-        if solution.chord_multipliers is not None:
+        if any(solution.chord_multipliers is not None for solution in solutions):
             yield paragraph(
                 "On a line, with $h_i$ the gap from point $i$ to the next, heights are feasible exactly when"
             )
@@ -165,8 +165,8 @@ class FitStory(Story[LeastSquares]):
         rules = [rule for rule in witness.required("slope-stationarity") if rule.operator != ">="]  # one a coordinate
         for k, (rule, slopes) in enumerate(zip(rules, witness.solution.slopes or ())):
             for i, (r, slope) in enumerate(zip(rule.values if rule.shown is None else rule.shown, slopes)):
-                place = f"{i + 1},{k + 1}" if self.problem.d > 1 else i + 1
-                printed = scaled(r, f"(ζ'_{{{place}}} − @)", operand(slope))
+                place = f"{{{i + 1},{k + 1}}}" if self.problem.d > 1 else i + 1
+                printed = scaled(r, f"(ζ'_{place} − @)", operand(slope))
                 terms += [(printed, exact(r) * (self.planes.zeta[i][k] - exact(slope)))] * (r != 0)
         return terms
 
@@ -185,16 +185,16 @@ class FitStory(Story[LeastSquares]):
             bounds,
         )
 
-    def consequences(self, witness: Witness) -> Blocks:
-        problem = self.problem
-        residuals = problem.residuals(witness.solution.heights)  # type: ignore[arg-type]
-        moments = [residuals, *(residuals * x for x in problem.points.x if self.planes and not self.bounded)]
+    def consequences(self, witnesses: list[Witness]) -> Blocks:
+        checks = tuple(decide(self._moments(witness.solution), witness.region) for witness in witnesses)
+        yield Step(say("The moments vanish, as they must at an optimum, though that alone proves nothing:"), checks)
+        yield equation(self.problem, "15")
+
+    def _moments(self, solution: Solution) -> Requirement:
+        residuals = self.problem.residuals(solution.heights)  # type: ignore[arg-type]
+        moments = [residuals, *(residuals * x for x in self.problem.points.x if self.planes and not self.bounded)]
         values = Column.of(moment.total() for moment in moments)
-        places = named(["the sum", *(f"coordinate {k + 1}" for k in range(problem.d))])
-        check = decide(Requirement("moments", "(15)", "a moment", values, "==", places), witness.region)
-        yield witness.step(
-            say("The moments (15) vanish, as they must at an optimum. That alone proves nothing."), check
-        )
+        return Requirement("moments", "(15)", "a moment", values, "==", numbered())
 
     def _loss(self, solution: Solution) -> Value:
         """A stated loss has been checked, and is costly to compute again."""

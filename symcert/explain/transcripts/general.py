@@ -6,7 +6,20 @@ from functools import lru_cache
 
 from symcert.explain.transcripts.equations import still_unstated
 from symcert.explain.transcripts.steps import problems_with
-from symcert.model.proof import Block, Blocks, Equation, Heading, Line, Proof, Step, joined, math, paragraph, say
+from symcert.model.proof import (
+    Block,
+    Blocks,
+    Equation,
+    Heading,
+    Line,
+    Proof,
+    Step,
+    checks_of,
+    joined,
+    math,
+    paragraph,
+    say,
+)
 from symcert.model.theorem import Hypothesis, Inference, Part, Theorem, Use
 from symcert.model.verdict import Check, Verdict
 
@@ -33,7 +46,7 @@ def proof_of(theorem: Theorem) -> Proof:
     lines = _checked(theorem)
     labels = _labels(line for line, _ in lines)
     steps = [_step(line, checks, labels) for line, checks in lines if checks]
-    verdict = Verdict(tuple(check for step in steps for check in step.checks))
+    verdict = Verdict(checks_of(steps))
     blocks: list[Block] = [paragraph(_OUTCOMES[verdict.status])]
     if failing := [step for step in steps if step.status != "proved"]:
         blocks += [Heading("The line that does not hold"), failing[0]]

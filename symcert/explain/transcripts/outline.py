@@ -1,8 +1,10 @@
 """The argument for a certificate: claim, witness, verification, why that suffices, and conclusion."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
+from symcert.errors import UndecidedError
 from symcert.exact.relations import Relation
 from symcert.explain.transcripts import general
 from symcert.explain.transcripts.densities import DensityStory
@@ -18,7 +20,21 @@ from symcert.model.density import Density
 from symcert.model.least_squares import LeastSquares
 from symcert.model.problem import Problem, counted
 from symcert.model.program import Program
-from symcert.model.proof import Block, Blocks, Exact, Heading, Line, Math, Proof, Step, joined, paragraph, say, spans
+from symcert.model.proof import (
+    Block,
+    Blocks,
+    Exact,
+    Heading,
+    Line,
+    Math,
+    Proof,
+    Step,
+    checks_of,
+    joined,
+    paragraph,
+    say,
+    spans,
+)
 from symcert.model.verdict import Verdict
 
 _CASES, _FAILING, _NOTES = 4, 12, 2000
@@ -44,12 +60,12 @@ def transcript(certificate: Certificate) -> Transcript:
     """
     verdict = check(certificate)
     story, witnesses = story_of(certificate.problem), witnesses_of(certificate, verdict)
-    body = [Heading("Claim"), *statement(story), *story.conditions(witnesses[0].solution)]
+    body = [Heading("Claim"), *statement(story), *story.conditions([w.solution for w in witnesses])]
     body += _verification(story, witnesses, verdict)
     if verdict.proved:
         body += _sufficiency(story, witnesses)
     failing = [step for step in steps(verdict.checks) if step.status != "proved"]
-    status = Verdict(tuple(c for step in (*failing, *body) if isinstance(step, Step) for c in step.checks)).status
+    status = Verdict(checks_of([*failing, *body])).status
     blocks: list[Block] = [paragraph(_OUTCOMES[status]), *_remarks(certificate)]
     blocks += [*_refutation(certificate, verdict, failing), *body, Heading("Conclusion")]
     blocks += _conclusion(story, witnesses) if status == "proved" else [paragraph(_OUTCOMES[status])]
@@ -118,7 +134,7 @@ def _refutation(certificate: Certificate, verdict: Verdict, failing: list[Step])
     yield Heading("What fails" if verdict.failures else "What is open")
     yield from failing[:_FAILING]
     if rest := failing[_FAILING:]:
-        yield Step((f"Nor do {counted(len(rest), 'further step')} hold.",), tuple(c for s in rest for c in s.checks))
+        yield Step((f"Nor do {counted(len(rest), 'further step')} hold.",), checks_of(rest))
 
 
 def _written_out(witnesses: list[Witness]) -> list[Witness]:
@@ -145,7 +161,7 @@ def _verification(story: Story[Any], witnesses: list[Witness], verdict: Verdict)
         yield Heading("The other cases")
         yield from table("case", len(witnesses), {"case": number, "holds for": lambda k: in_words(witnesses[k].assume)})
         words = f"In the other {counted(len(others), 'case')}, {counted(len(holding), 'step')} like those above hold."
-        yield Step((words,), tuple(c for step in holding for c in step.checks))
+        yield Step((words,), checks_of(holding))
     own = {c for witness in witnesses for c in witness.checks}
     if holding := [step for step in steps(c for c in verdict.checks if c not in own) if step.status == "proved"]:
         yield Heading("The whole family")
@@ -159,22 +175,25 @@ def _sufficiency(story: Story[Any], witnesses: list[Witness]) -> Blocks:
     yield Heading("Why these conditions suffice")
     for outcome in dict.fromkeys(witness.solution.outcome for witness in witnesses):
         alike = [witness for witness in witnesses if witness.solution.outcome == outcome]
-        expanded = [list(story.expansion(witness)) for witness in alike if len(witnesses) <= _CASES]
-        expanded = [blocks for blocks in expanded if blocks and not any(map(_open, blocks))]
+        expanded = [_unless_open(story.expansion(witness)) for witness in alike if len(witnesses) <= _CASES]
+        expanded = [blocks for blocks in expanded if blocks]
         names = story.theorems(alike, expanded=len(expanded) == len(alike))
         yield from story.identity(outcome)
         yield from (block for blocks in expanded for block in blocks)
         yield from story.reasons(outcome)
         yield from (general.cited(name, LIBRARY[name]) for name in names)
-        for witness in alike[: _CASES if len(witnesses) <= _CASES else 0]:
-            yield from (block for block in story.consequences(witness) if not _open(block))
+        yield from _unless_open(story.consequences(alike))
         if names:
             yield from general.trusted([LIBRARY[name] for name in names], level=2)
 
 
-def _open(block: Block) -> bool:
-    """A step that only illustrates may be left out if it is undecided, but never if it fails."""
-    return isinstance(block, Step) and block.status == "undecided"
+def _unless_open(blocks: Blocks) -> list[Block]:
+    """What the proof can do without is left out if it is undecided, but never if it fails."""
+    with suppress(UndecidedError):
+        found = list(blocks)
+        if Verdict(checks_of(found)).status != "undecided":
+            return found
+    return []
 
 
 def _conclusion(story: Story[Any], witnesses: list[Witness]) -> Blocks:

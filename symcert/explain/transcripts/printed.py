@@ -6,7 +6,7 @@ from pathlib import Path
 from symcert.errors import InputError
 from symcert.files import disk
 from symcert.model.certificate import Certificate
-from symcert.model.proof import Proof, Step
+from symcert.model.proof import Proof, checks_of
 from symcert.model.verdict import Verdict
 from symcert.render import latex, markdown, text
 
@@ -16,8 +16,7 @@ class Transcript:
 
     def __init__(self, proof: Proof, certificate: Certificate | None = None) -> None:
         self.proof, self.certificate = proof, certificate
-        steps = (block for block in proof.blocks if isinstance(block, Step))
-        self.verdict = Verdict(tuple(dict.fromkeys(check for step in steps for check in step.checks)))
+        self.verdict = Verdict(checks_of(proof.blocks))
 
     def text(self) -> str:
         """For a terminal."""

@@ -61,11 +61,12 @@ class ProgramStory(Story[Program]):
     def _constraint(self, k: int) -> Line:
         return say("$@ @ 0$", self.problem.rows[k](self._unknowns()), "=" if self.problem.equalities[k] else "≤")
 
-    def conditions(self, solution: Solution) -> Blocks:
-        yield paragraph(_CONDITIONS[solution.outcome])
-        if solution.outcome == "optimal":
-            yield equation(self.problem, "7")
-            yield Equation(math("∇f + Σ_k λ_k ∇g_k + Σ_k ν_k ∇h_k = 0"))
+    def conditions(self, solutions: list[Solution]) -> Blocks:
+        for outcome in dict.fromkeys(solution.outcome for solution in solutions):
+            yield paragraph(_CONDITIONS[outcome])
+            if outcome == "optimal":
+                yield equation(self.problem, "7")
+                yield Equation(math("∇f + Σ_k λ_k ∇g_k + Σ_k ν_k ∇h_k = 0"))
         if any(self.problem.equalities):
             yield paragraph("Below, a sum over $λ_k$ and $g_k$ takes in the equalities too.")
 

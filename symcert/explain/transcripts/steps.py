@@ -7,7 +7,7 @@ from itertools import groupby
 from symcert.exact.column import Column
 from symcert.exact.printing import brief
 from symcert.exact.region import describe
-from symcert.exact.values import Value
+from symcert.exact.values import Value, names
 from symcert.model.problem import counted
 from symcert.model.proof import SYMBOLS, Blocks, Filler, Line, Math, Step, Table, joined, math, paragraph, say
 from symcert.model.verdict import Check, Failure, Requirement, Verdict
@@ -74,7 +74,7 @@ def steps(checks: Iterable[Check]) -> list[Step]:
 
     def subject(check: Check) -> object:
         rule = check.requirement
-        return (check.case, check.condition, rule.formula, rule.operator, rule.lemma, rule.where) if rule else check
+        return (check.case, check.condition, rule.formula, rule.operator, rule.lemma, _where(rule)) if rule else check
 
     return [_step(tuple(run)) for _, run in groupby(checks, subject)]
 
@@ -83,24 +83,30 @@ def _step(checks: tuple[Check, ...]) -> Step:
     first, rule = checks[0], checks[0].requirement
     name = f"{f'case {first.case}, ' if first.case else ''}{first.condition.replace('-', ' ')}".capitalize()
     if rule is None:
-        fine = " The cases cover every value of the parameters that the problem allows." * Verdict(checks).proved
-        return Step(say("@.@@", name, fine, problems_with(checks)), checks)
+        covered = (" every allowed value of the parameters is in some case.",)
+        return Step(say("@:@", name, problems_with(checks, "") or covered), checks)
     if rule.condition == "claim":
         name += f" “{rule.at(0)}”"
     elif rule.equation and rule.condition != "loss":
         name += f" {rule.equation}"
-    where = say(" where @", joined(say("@", relation) for relation in rule.where)) if rule.where else ()
     found = problems_with(checks) or _values([check.requirement for check in checks if check.requirement])
     verb = ":" if Verdict(checks).proved else " needs"
-    return Step(say("@@ @@.@@", name, verb, _required(rule), where, found, f" {rule.lemma}".rstrip()), checks)
+    return Step(say("@@ @@.@@", name, verb, _required(rule), _where(rule), found, f" {rule.lemma}".rstrip()), checks)
+
+
+def _where(rule: Requirement) -> Line:
+    relations = [say("@", relation) for relation in rule.where if names(relation.value)]
+    return say(" where @", joined(relations, " and ")) if relations else ()
 
 
 def _required(rule: Requirement) -> Line:
     """The kernel gives what a requirement is about as a formula or in words, and may add which signs it allows."""
     subject, _, allowed = rule.formula.partition(", which may be ")
-    if allowed:
+    if rule.shown is not None:
         return say("$@$ @", subject, allowed.rstrip(","))
-    template = "@ $@ 0$" if re.match("(the|an?|in) ", subject) else "$@ @ 0$"
+    if part := re.fullmatch("in (.*), (.*)", rule.formula, re.DOTALL):  # one relation of a claim
+        subject = part[2] + f" of {part[1]}" * (part[1] != rule.at(0))
+    template = "@ $@ 0$" if re.match("(the|an?) ", subject) else "$@ @ 0$"
     return say(template, re.sub("^an? ", "each ", subject), SYMBOLS[rule.operator])
 
 
@@ -118,7 +124,7 @@ def _at(rule: Requirement | None, places: list[str]) -> str:
 def _values(rules: list[Requirement]) -> Line:
     """The values that were checked, each with its places, or their number if they are many."""
     if not 0 < (count := sum(len(rule.values) for rule in rules)) <= LISTED:
-        return (f" It holds at each of the {count:,} places evaluated." if count else " No place needs evaluating.",)
+        return (f" It holds at each of the {count:,} places evaluated." if count else " There is nothing to evaluate.",)
     places: dict[Value, list[str]] = {}
     for rule in rules:
         for k, value in enumerate(rule.values if rule.shown is None else rule.shown):
@@ -126,13 +132,17 @@ def _values(rules: list[Requirement]) -> Line:
     return say(" Its value is @.", joined((say("@@", value, _at(rules[0], at)) for value, at in places.items()), "; "))
 
 
-def problems_with(checks: Sequence[Check]) -> Line:
+def problems_with(checks: Sequence[Check], opening: str = " But") -> Line:
     """Where some checks fail or are open, in sentences. Empty if they all hold."""
     verdict = Verdict(tuple(checks))
     listed = [*verdict.failures, *verdict.doubts][:_FAILURES]
     more = sum(max(check.failed, len(check.failures)) + len(check.doubts) for check in checks) - len(listed)
     found = joined(map(_failure, listed), ";")
-    return say(" But@@.", found, f"; and so on at {counted(more, 'more place')} at least" * (more > 0)) if found else ()
+    return (
+        say("@@@.", opening, found, f"; and so on at {counted(more, 'more place')} at least" * (more > 0))
+        if found
+        else ()
+    )
 
 
 def _failure(failure: Failure) -> Line:

@@ -50,7 +50,7 @@ class Story(ABC, Generic[P]):
         """The problem, the class of functions that it is about, and its data."""
 
     @abstractmethod
-    def conditions(self, solution: Solution) -> Blocks:
+    def conditions(self, solutions: list[Solution]) -> Blocks:
         """What a witness must meet."""
 
     @abstractmethod
@@ -77,7 +77,7 @@ class Story(ABC, Generic[P]):
     def reasons(self, outcome: str) -> Blocks:
         """Why the identity settles the matter."""
 
-    def consequences(self, witness: Witness) -> Blocks:
+    def consequences(self, witnesses: list[Witness]) -> Blocks:
         """What else must then be true."""
         yield from ()
 
