@@ -22,6 +22,7 @@ _HOMES = {
     "files.certificates": ["load"],
     "files.saving": ["save"],
     "solvers": ["solve"],
+    "explain.plots": ["plot"],
     "explain.transcripts.outline": ["transcript"],
     "explain.theorems": ["theorem", "theorems"],
     "explore.predictions": ["predict"],

@@ -48,7 +48,7 @@ def require_small(problem: Problem) -> None:
 
 def source(certificate: Certificate) -> str:
     """The Lean file for a complete certificate without parameters."""
-    problem, solution = certificate.problem, pairwise(certificate.problem, certificate.solution)
+    problem, solution = certificate.problem, pairwise(certificate.problem, certificate.branches[0].solution)
     theorem = solution.outcome
     body = _BODIES[problem.kind](problem, solution)
     title = f"-- {quoted(certificate.title, 200)}\n" * bool(certificate.title)

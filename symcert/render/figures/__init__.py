@@ -1,0 +1,102 @@
+"""Figures of a certificate. They are drawn in floats and prove nothing; the kernel's verdict decides their labels."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from textwrap import fill
+from typing import Any
+
+from matplotlib import style
+from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
+
+from symcert.model.certificate import Certificate
+from symcert.model.density import Density
+from symcert.model.flow import pairwise
+from symcert.render.figures import density, family, fits, flow
+from symcert.render.figures.scene import RED, Scene, clipped
+
+KINDS = {
+    "fit": fits.fit,
+    "flow": flow.flow,
+    "density": density.steps,
+    "cdf": density.distribution,
+    "family": family.family,
+}
+FORMATS: dict[str, dict[str, Any]] = {
+    ".png": {"Software": None},
+    ".svg": {"Date": None, "Creator": None},
+    ".pdf": {"CreationDate": None},
+}
+"""Each with the metadata to leave out, so that the bytes do not depend on the day."""
+_CORNERS = 4000
+"""A layer with more, at five to a mark, is drawn in pixels even in an SVG or a PDF, so that the file stays small."""
+_FALLBACKS = ["Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans SC", "PingFang SC", "Microsoft YaHei"]
+_STYLE = {
+    "figure.figsize": (6, 3.8),
+    "figure.constrained_layout.use": True,
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.7,
+    "axes.formatter.useoffset": False,
+    "axes.formatter.limits": (-7, 8),
+    "legend.frameon": False,
+    "text.parse_math": False,  # a user's $ is a dollar
+    "svg.fonttype": "none",  # text stays text, in the reader's fonts
+    "svg.hashsalt": "symcert",
+    "pdf.fonttype": 42,
+    "agg.path.chunksize": 10_000,
+}
+
+
+def kinds(certificate: Certificate) -> list[str]:
+    """The figures that apply, the default first."""
+    problem = certificate.problem
+    if problem.parameters:
+        return ["family"] * any(family.drawn(case.solution) is not None for case in certificate.branches)
+    solution = certificate.branches[0].solution
+    if solution.heights is None:
+        return []
+    if isinstance(problem, Density):
+        return ["density", "cdf"]
+    return ["fit"] if pairwise(problem, solution).pairs is None else ["fit", "flow"]
+
+
+def draw(scene: Scene, kind: str) -> tuple[Figure, str]:
+    """One of the `kinds` of a certificate, and its caption."""
+    with _styled():
+        figure = Figure()
+        caption = KINDS[kind](scene, figure)
+        if title := scene.certificate.title:
+            figure.suptitle(fill(clipped(title, 120), 60), fontsize=10.5)
+        if scene.objection is not None:
+            warning = f"Not proved: this certificate is {scene.objection.status}."
+            figure.axes[0].set_title(warning, loc="left", color=RED, fontsize=9)
+            caption = f"{warning} {caption}"
+        axes: Any
+        for axes in figure.axes:
+            for line in axes.lines:
+                line.set_rasterized(len(line.get_xydata()) * (5 if line.get_marker() == "o" else 1) > _CORNERS)
+            for marks in axes.collections:
+                corners = sum(len(path.vertices) + 5 for path in marks.get_paths()) + 5 * len(marks.get_offsets())
+                marks.set_rasterized(corners > _CORNERS)
+    return figure, caption
+
+
+def image(figure: Figure, suffix: str, dpi: int = 300) -> bytes:
+    """A figure in one of the `FORMATS`."""
+    with _styled():
+        figure.savefig(buffer := BytesIO(), format=suffix[1:], dpi=dpi, metadata=FORMATS[suffix])
+    return buffer.getvalue()
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    """Our look, whatever the user's settings are: one of those would hand every title to TeX."""
+    installed = {font.name for font in fontManager.ttflist}
+    fonts = {"font.family": ["DejaVu Sans", *(name for name in _FALLBACKS if name in installed), "sans-serif"]}
+    with style.context(["default", _STYLE | fonts]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
+        yield

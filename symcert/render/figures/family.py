@@ -1,0 +1,103 @@
+"""The heights of a family, or the variables of a program, against a parameter."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from symcert.errors import InputError
+from symcert.exact import roots
+from symcert.exact.column import Column
+from symcert.exact.printing import brief
+from symcert.exact.relations import Relation
+from symcert.exact.values import ZERO, Value, denominator, substitute
+from symcert.model.problem import narrowed, substituted
+from symcert.model.program import Program
+from symcert.model.solution import Solution
+from symcert.render.figures.scale import Scale
+from symcert.render.figures.scene import FEW, GREY, Scene, clipped, legend, subscript
+
+_SAMPLES = 240
+_COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"]
+_DASHES = ["-", "--", "-.", ":"]
+
+Piece = tuple[list[Relation], list[Value]]
+"""Where a case holds, and the values that are drawn for it, both in the one parameter that varies."""
+
+
+def drawn(solution: Solution) -> Column | None:
+    return solution.values if solution.heights is None and solution.outcome == "optimal" else solution.heights
+
+
+def family(scene: Scene, figure: Any) -> str:
+    problem, (name, *others) = scene.problem, scene.problem.parameters
+    inside = problem.region.point()
+    held = {other: _rational(inside[other]) for other in others}
+    names = _names(problem)
+    chosen = np.unique(np.linspace(0, len(names) - 1, FEW).round().astype(int))
+    pieces = list(_pieces(scene, held, chosen))
+    breaks, grid = _grid(pieces)
+    curves = [list(_samples(piece, name, grid)) for piece in pieces]
+    if not (found := [sample for curve in curves for sample in curve]):
+        raise InputError(f"no case has values to draw at a rational value of {name}")
+    across = Scale.of(Column.of(grid[k] for k, _ in found))
+    up, axes = Scale.of(*(values for _, values in found)), figure.subplots()
+    for curve in curves:
+        for run in np.split(np.arange(len(curve)), np.flatnonzero(np.diff([k for k, _ in curve]) > 1) + 1):
+            x, ys = across(Column.of(grid[curve[s][0]] for s in run)), np.array([up(curve[s][1]) for s in run])
+            for n, y in enumerate(ys.T):
+                style = {"color": _COLOURS[n % 6], "linestyle": _DASHES[n % 4], "marker": "o" * (len(run) == 1)}
+                axes.plot(x, y, label=names[chosen[n]] if len(axes.lines) < len(chosen) else None, **style)
+    for place in across(
+        Column.of(t for t in breaks if grid[min(k for k, _ in found)] < t < grid[max(k for k, _ in found)])
+    ):
+        axes.axvline(place, color=GREY, linewidth=0.7, linestyle=":", zorder=1)
+    what = f"{scene.adjective} {'values' if isinstance(problem, Program) else 'heights'}"
+    fixed = "".join(f", at {other} = {brief(value)}" for other, value in held.items())
+    axes.set(xlabel=clipped(across.label(name) + fixed, 70), ylabel=up.label(what))
+    legend(axes)
+    some = f" {len(chosen)} of the {len(names)} are drawn." * (len(chosen) < len(names))
+    return f"The {what} against {name}{fixed}.{some}"
+
+
+def _names(problem: Any) -> list[str]:
+    if isinstance(problem, Program):
+        return [clipped(name, 12) for name in problem.names]
+    return [("q" if problem.kind == "density" else "θ") + subscript(i + 1) for i in range(problem.m)]
+
+
+def _pieces(scene: Scene, held: dict[str, fmpq], chosen: Any) -> Iterator[Piece]:
+    for case in scene.certificate.branches:
+        where, values = narrowed([*scene.problem.assume, *case.assume], held), drawn(case.solution)
+        if where is not None and values is not None:
+            with suppress(ZeroDivisionError):  # a pole at the values held, in a certificate that is rejected
+                yield where, substituted(values[chosen].values(), held)
+
+
+def _grid(pieces: Sequence[Piece]) -> tuple[list[fmpq], list[fmpq]]:
+    """Where a case or a denominator may end, and samples from a little before the first such place to after the last."""
+    limits = [r.value for where, _ in pieces for r in where] + [denominator(v) for _, values in pieces for v in values]
+    breaks = [_rational(cell) for cell in roots.samples(limits)[1::2]]
+    first, last = (breaks[0], breaks[-1]) if breaks else (ZERO, ZERO)
+    margin = (last - first) / 2 or abs(first) or fmpq(2)
+    count = max(_SAMPLES // (len(breaks) + 1), 4)
+    stretches = pairwise([first - margin, *breaks, last + margin])
+    return breaks, [a + (b - a) * k / count for a, b in stretches for k in range(count)] + [last + margin]
+
+
+def _samples(piece: Piece, name: str, grid: list[fmpq]) -> Iterator[tuple[int, Column]]:
+    where, values = piece
+    for k, t in enumerate(grid):
+        if all(relation.holds({name: t}) for relation in where):
+            with suppress(ZeroDivisionError):
+                yield k, Column.of([substitute(value, {name: t}) for value in values])
+
+
+def _rational(place: fmpq | roots.Root) -> fmpq:
+    """The place, or a number too near it to tell apart in a figure."""
+    while isinstance(place, roots.Root) and (place.high - place.low) * 10**9 > abs(place.low):
+        place = place.halved()
+    return place.low if isinstance(place, roots.Root) else place

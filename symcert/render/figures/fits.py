@@ -1,0 +1,134 @@
+"""The data and the fit: along a line, over a plane, or against each other."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.collections import LineCollection
+from matplotlib.colors import BoundaryNorm, LinearSegmentedColormap, Normalize
+from matplotlib.ticker import MaxNLocator
+from matplotlib.tri import Triangulation
+
+from symcert.exact.column import Array, Column
+from symcert.model.isotonic import Isotonic
+from symcert.model.regression import Regression
+from symcert.render.figures.scale import Scale
+from symcert.render.figures.scene import BLUE, FEW, GREY, INK, Scene, along, dots, legend
+
+_SHADES = LinearSegmentedColormap.from_list("heights", ["#2b6cb0", "#41b6c4", "#a1dab4", "#ffffbf"])
+_SAMPLES = 200
+"""Places across the figure at which the band is asked for."""
+_FAR = 1e3
+"""Infinity is drawn this many times the height of the axes away."""
+
+
+def fit(scene: Scene, figure: Any) -> str:
+    problem, axes = scene.problem, figure.subplots()
+    scale = Scale.of(problem.y, scene.solution.heights)
+    y, theta = scale(problem.y), scale(scene.solution.heights)
+    name = f"the {scene.adjective} {problem.shape if isinstance(problem, Regression) else 'isotonic'} fit"
+    if (k := along(problem)) is not None:
+        return f"The data and {name}" + _on_a_line(scene, axes, k, scale, y, theta)
+    if problem.d == 2:
+        return f"The inputs, coloured by response, and {name}" + _on_a_plane(scene, axes, scale, y, theta)
+    axes.plot(theta[problem.points.of_row], y, **dots(len(y)), label="data")
+    axes.plot(*[[theta.min(), theta.max()]] * 2, color=BLUE, label="no residual")
+    axes.set(xlabel=scale.label(f"{scene.adjective} height"), ylabel=scale.label(scene.name()))
+    legend(axes)
+    return f"Each response against its height in {name}."
+
+
+def _on_a_line(scene: Scene, axes: Any, k: int, scale: Scale, y: Array, theta: Array) -> str:
+    problem, (x, label) = scene.problem, scene.inputs(k)
+    at, order, few = x[problem.points.of_row], np.argsort(x), problem.m <= 2 * FEW
+    if few:
+        axes.vlines(at, y, theta[problem.points.of_row], color=GREY, linewidth=0.6, linestyle=":")
+    axes.plot(at, y, **dots(len(y)), label="data")
+    x, theta, stepped = x[order], theta[order], isinstance(problem, Isotonic)
+    style = {"marker": "o" if few else "", "markerfacecolor": "none", "markersize": 7.5, "color": BLUE}
+    axes.plot(x, theta, **style, drawstyle="steps-mid" if stepped else "default", label=f"{scene.adjective} fit")
+    axes.margins(0.04, 0.12)
+    axes.set(xlabel=label, ylabel=scale.label(scene.name()), xlim=axes.get_xlim(), ylim=axes.get_ylim())
+    caption = "." if problem.d == 1 else ", along the line that holds the inputs."
+    if scene.proved and problem.d == 1:
+        bottom, top = axes.get_ylim()
+        far = bottom - _FAR * (top - bottom), top + _FAR * (top - bottom)
+        if stepped:
+            band = _order_band(x, theta, axes.get_xlim(), far[:: 1 if problem.directions[0] == "increasing" else -1])
+        else:
+            band = _convex_band(scene, x, order, axes.get_xlim(), scale, far)
+        axes.fill_between(*band, color=BLUE, alpha=0.16, linewidth=0, label="all optimal fits")
+        caption += " The band holds the values of all optimal fits; where it leaves the frame it may have no end."
+    legend(axes)
+    return caption
+
+
+def _order_band(x: Array, theta: Array, window: tuple[float, float], far: tuple[float, ...]) -> tuple[Array, ...]:
+    """Between two neighbours a monotone fit takes any value between their heights."""
+    heights, edges = np.array([far[0], *theta, far[1]]), np.array([window[0], *x, window[1]])
+    rises = np.flatnonzero(np.diff(heights))
+    before, after = heights[rises], heights[rises + 1]
+    corners = [edges[rises + side] for side in (0, 0, 1, 1)], [before, before, before, after], [before, *[after] * 3]
+    return tuple(np.column_stack(corner).ravel() for corner in corners)
+
+
+def _convex_band(
+    scene: Scene, x: Array, order: Array, window: tuple[float, float], scale: Scale, far: tuple[float, float]
+) -> tuple[Array, ...]:
+    """The exact interval on a grid, and at the inputs on either side of each place on it, where the band closes."""
+    inputs, grid = scene.problem.points.x[0], np.linspace(*window, _SAMPLES)
+    across, after = Scale.of(inputs), np.searchsorted(x, grid)
+    beside = order[np.unique(np.clip([after - 1, after], 0, len(x) - 1))]
+    places = sorted({*map(across.exact, grid.tolist()), *inputs[beside].values()})
+    low, high = map(scale.exact, far)
+    ends = zip(*((low if a is None else a, high if b is None else b) for a, b in scene.band(places)))
+    return across(Column.of(places)), *(scale(Column.of(min(max(v, low), high) for v in end)) for end in ends)
+
+
+def _on_a_plane(scene: Scene, axes: Any, scale: Scale, y: Array, theta: Array) -> str:
+    problem, ((u, across), (v, up)) = scene.problem, map(scene.inputs, (0, 1))
+    low, high = min(y.min(), theta.min()), max(y.max(), theta.max())
+    levels = MaxNLocator(14).tick_values(low, high) if low < high else np.array([low - 1, low + 1])
+    stepped = isinstance(problem, Isotonic)
+    colours = {"cmap": _SHADES, "norm": Normalize(*levels[[0, -1]]) if stepped else BoundaryNorm(levels, _SHADES.N)}
+    size, rows = 1.4 * dots(len(y))["markersize"], problem.points.of_row
+    data = axes.scatter(u[rows], v[rows], size**2, y, edgecolor=INK, linewidth=size / 16, zorder=3, **colours)
+    axes.figure.colorbar(data, label=scale.label(scene.name()), aspect=28).outline.set_visible(False)
+    axes.set(xlabel=across, ylabel=up, xlim=axes.get_xlim(), ylim=axes.get_ylim())
+    axes.figure.set_size_inches(5.8, 4.6)
+    if stepped:
+        _staircase(axes, u, v, theta, problem.directions, colours)
+        return ": each place has the colour of the greatest height at or before it in the order."
+    triangles, creases = _faces(np.column_stack([u, v]), problem.sign * theta)
+    if not len(triangles):
+        return ", whose faces are too thin to draw."
+    axes.tricontourf(Triangulation(u, v, triangles), theta, levels, **colours)
+    edges = list(np.dstack([u[creases], v[creases]]))
+    axes.add_collection(LineCollection(edges, color=INK, linewidth=min(0.6, size / 10)))
+    return ": the faces of its envelope (13) in black, and its contours in colour."
+
+
+def _staircase(axes: Any, u: Array, v: Array, theta: Array, directions: tuple[str, str], colours: Any) -> None:
+    window, pixels = (*axes.get_xlim(), *axes.get_ylim()), 600
+    levels = np.full((pixels, pixels), np.nan)
+    cells = [np.interp(x, ends, [0, pixels - 1]).astype(int) for x, ends in ((v, window[2:]), (u, window[:2]))]
+    np.fmax.at(levels, tuple(cells), theta)
+    for axis, way in zip((1, 0), directions):
+        turn = () if way == "increasing" else axis
+        levels = np.flip(np.fmax.accumulate(np.flip(levels, turn), axis), turn)
+    axes.imshow(levels, extent=window, origin="lower", aspect="auto", interpolation="nearest", **colours)
+
+
+def _faces(x: Array, heights: Array) -> tuple[Array, Array]:
+    """The triangles of the lower hull of the points (x, height), and the edges along which it bends or ends."""
+    from scipy.spatial import ConvexHull
+
+    centred = x - x.mean(axis=0)
+    round_x, widths, _ = np.linalg.svd(centred / np.abs(centred).max(axis=0).clip(1e-300), full_matrices=False)
+    if widths[1] < 1e-7 * widths[0]:
+        return np.empty(0), np.empty(0)
+    lifted = np.column_stack([round_x / np.abs(round_x).max(), (heights - heights.min()) / (np.ptp(heights) or 1)])
+    hull = ConvexHull([*lifted, [0, 0, 2]], qhull_options="Qt Q12 C-1e-10")  # a point on top gives a flat fit a volume
+    lower = np.flatnonzero((hull.equations[:, 2] < -1e-9) & (hull.simplices < len(x)).all(axis=1))
+    bends = np.abs(hull.equations[hull.neighbors[lower]] - hull.equations[lower, None]).max(axis=2) > 1e-7
+    opposite = hull.simplices[lower][:, [[1, 2], [0, 2], [0, 1]]]
+    return hull.simplices[lower], np.unique(np.sort(opposite[bends]), axis=0)
