@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from symcert.exact.column import Array, Column, dot
+from symcert.exact.column import Column, dot
 from symcert.exact.simplex import minimize
 from symcert.explore.results import Result, by_point, number, proved
 from symcert.kernel.witnesses import Supports, Vector, combined, deciding, whole
@@ -32,8 +32,8 @@ class Affine(Result):
 class End(Result):
     """One end of a range over all optimal fits, with its witness.
 
-    No fit passes `value`, which is Σ weights[j] θ_j plus each entry of `shift` times a slope bound. The feasible `planes`
-    reach it. `walls` are <= 0 at every input, and tilt a plane without limit: they alone show an infinite end.
+    No fit passes `value`, which is Σ weights[j] θ_j plus each entry of `shift` times a slope bound. The feasible
+    `planes` reach it. `walls` are <= 0 at every input, and tilt a plane without limit: they alone show an infinite end.
     """
 
     value: Any

@@ -12,6 +12,7 @@ from symcert.model.isotonic import Isotonic
 from symcert.model.points import ranks
 from symcert.model.regression import Regression
 from symcert.solvers.pooling import clipped
+from symcert.solvers.scaling import integers
 
 Alpha = Callable[[int], dict[int, fmpq]]
 Hull = tuple[Column, tuple[Column, ...], Alpha]
@@ -72,21 +73,20 @@ def _corners(x: list[Any], h: list[Any]) -> Any:
 
 def lower_hull(problem: Regression, theta: Column) -> Hull:
     """The solver's hull: found in floats, and corrected exactly."""
-    from symcert.solvers.planes import float_hull, hull, integers, sites
-    from symcert.solvers.planes.search import PIVOTS
+    from symcert.solvers.planes import doubles, hull, sites
 
     m, s = problem.m, problem.sign
-    x, scales = zip(*map(integers.whole, problem.points.x))
-    vectors, fixed = [np.column_stack([np.ones(m, object), *map(integers.python_integers, x)])], []
+    x, scales = zip(*map(integers, problem.points.x))
+    vectors, fixed = [np.column_stack([np.ones(m, object), *x])], []
     for way, bounds in (-s, problem.slope_min), (s, problem.slope_max):
         limited = [(k, bound) for k, bound in enumerate(bounds) if bound is not None]
         vectors += [way * np.eye(1, problem.d + 1, k + 1, object) for k, _ in limited]
         fixed += [s * way * bound / scales[k] for k, bound in limited]
     heights = Column.joined(s * theta, Column.of(fixed))
-    exact, sketch, kept = sites.arrange(np.vstack(vectors), heights, np.ones(m, object))
+    exact, kept = sites.arrange(np.vstack(vectors), heights, np.ones(m, object))
     with np.errstate(all="ignore"):
-        guess = float_hull.FloatHull(sketch)
-        guess.descend(sketch.y, PIVOTS)
+        guess = doubles.Doubles(exact)
+        guess.cuts(guess.y)
     planes, cuts = hull.Hull(exact, guess.bases).descend(heights)
     found = dict(zip(kept, planes))
     intercept, *slopes = (s * scale * found.get(k, Column([0] * m)) for k, scale in enumerate([1, *scales]))

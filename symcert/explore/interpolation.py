@@ -15,6 +15,7 @@ from symcert.explore.hulls import line_hull, lower_hull, order_hull
 from symcert.explore.results import Result, by_point, numeric, shown
 from symcert.kernel.least_squares import isotonic, regression
 from symcert.kernel.witnesses import combined, confirm, require
+from symcert.model.certificate import Certificate
 from symcert.model.isotonic import Isotonic
 from symcert.model.problem import counted
 from symcert.model.regression import Regression
@@ -67,10 +68,7 @@ class Interpolation:
     @cached_property
     def slopes(self) -> list[Any] | None:
         """One for each point, as in a certificate."""
-        if not self.feasible or self.nearest.slopes is None:
-            return None
-        columns = [self.problem.expressions(column) for column in self.nearest.slopes]
-        return columns[0] if len(columns) == 1 else [list(slope) for slope in zip(*columns)]
+        return Certificate(self.problem, self.nearest).slopes if self.feasible else None
 
     def __repr__(self) -> str:
         if self.violation is not None:
@@ -113,10 +111,10 @@ def interpolate(problem: Any, heights: Any) -> Interpolation:
 
 def _violation(problem: Regression | Isotonic, theta: Column, i: int, alpha: dict[int, fmpq]) -> Violation:
     mixed: Any = sum((weight * theta[j] for j, weight in alpha.items()), ZERO)
+    bound, shift = mixed, list[fmpq]()
     if isinstance(problem, Isotonic):
         ((j, weight),) = alpha.items()
         require("whether the pair is ordered, less its weight,", [int(problem.precedes(i, j)) - 1, weight - 1], "==")
-        bound, shift = mixed, []
     else:
         bound, shift = combined(problem, theta, [1, *(x[i] for x in problem.points.x)], alpha)
     exact: Any = problem.sign * (theta[i] - bound)

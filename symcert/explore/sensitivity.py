@@ -17,6 +17,7 @@ from symcert.explore.results import Result, heights_of, index, number, proved, r
 from symcert.kernel.witnesses import bends, require
 from symcert.model.certificate import Certificate
 from symcert.model.isotonic import Isotonic
+from symcert.model.least_squares import LeastSquares
 from symcert.model.regression import Regression
 from symcert.solvers import solve
 
@@ -61,7 +62,7 @@ def response_range(certificate: Certificate, point: int) -> ResponseRange:
 class _Path:
     """The fit when t is added to the response of point i."""
 
-    def __init__(self, problem: Regression | Isotonic, theta: Column, i: int) -> None:
+    def __init__(self, problem: LeastSquares, theta: Column, i: int) -> None:
         self.problem = rebuilt(problem, x=problem.points.x, y=problem.points.y, weights=problem.points.weights)
         self.theta, self.push = theta, Column((np.arange(problem.m) == i).astype(np.int64))
         self._known = {fmpq(0): (problem.points.y, theta)}
@@ -98,7 +99,7 @@ class _Path:
         return False
 
     def is_endless(self, rate: Column, way: int) -> bool:
-        """Whether there is no bend: the heights stay feasible for ever, and θ is its own fit with the residual's drift."""
+        """Whether there is no bend: the heights stay feasible for ever, and what the residual gains is normal at θ."""
         cone = self.problem
         if isinstance(cone, Regression):
             low, high = ([None if b is None else 0 for b in bounds] for bounds in (cone.slope_min, cone.slope_max))

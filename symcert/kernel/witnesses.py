@@ -40,7 +40,7 @@ def combined(
 ) -> tuple[fmpq, list[fmpq]]:
     """(6), (13): a value v with s p·t <= s v for each feasible plane (through that point), and the shift r it uses.
 
-    With t = Σ α_j (1, x_j) + (0, r), p·t is Σ α_j p(x_j) + ζ·r. The heights bound the first part, the bounds the second.
+    With t = Σ α_j (1, x_j) + (0, r), p·t is Σ α_j p(x_j) + ζ·r. The heights limit the sum, and the bounds ζ·r.
     """
     require("α_j", [weight for j, weight in alpha.items() if j != through], ">=")
     *centre, value = (sum((a * column[j] for j, a in alpha.items()), fmpq(0)) for column in (*problem.points.x, theta))
@@ -87,8 +87,8 @@ class Supports:
         """Check a plane or a wall, note which points it passes through, and give its number."""
         products = Column(np.append(self.sites @ normal, normal[-1]))
         require("a plane's height above a site", products, "<=")
-        self.normals = np.vstack([self.normals, normal])
-        self.touches = np.vstack([self.touches, products.tops[: len(self.points)] == 0])
+        touches = products.tops[: len(self.points)] == 0
+        self.normals, self.touches = np.vstack([self.normals, normal]), np.vstack([self.touches, touches])
         return len(self.normals) - 1
 
     def reach(self, target: Vector, value: fmpq | None, chosen: list[int], through: Any = ()) -> None:
