@@ -1,0 +1,1 @@
+"""Proofs of instances and theorems, and explanations of what went wrong. Nothing here gives a verdict."""

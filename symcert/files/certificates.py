@@ -17,7 +17,8 @@ from symcert.model.regression import Regression
 VERSION = 1
 KINDS: dict[str, Any] = {kind.kind: kind for kind in (Regression, Isotonic, Density, Program)}
 MOST_JSON, MOST_YAML = 2048 * disk.MB, 32 * disk.MB
-_KEYS = ["symcert", "title", "notes", "source", "problem", "solution", "cases", "claims", "hints"]
+_BESIDE = ["title", "notes", "source", "claims", "hints"]
+_KEYS = ["symcert", "problem", "solution", "cases", *_BESIDE]
 
 
 def load(path: disk.FileName, problem: Problem | None = None) -> Certificate:
@@ -32,9 +33,9 @@ def load(path: disk.FileName, problem: Problem | None = None) -> Certificate:
 
 
 def load_problem(path: disk.FileName) -> Certificate:
-    """The problem, title and notes of a file, without its solution or what is claimed of that."""
+    """A file without its solution, which need not even be readable."""
     with _opened(path) as root:
-        return Certificate(_problem(root), **{k: root[k] for k in ("title", "notes", "source", "hints") if k in root})
+        return Certificate(_problem(root), **{k: root[k] for k in _BESIDE if k in root})
 
 
 @contextmanager
@@ -42,7 +43,7 @@ def _opened(path: disk.FileName) -> Iterator[Any]:
     is_json = disk.suffix(path) == ".json"
     data, tree = disk.read(path, MOST_JSON if is_json else MOST_YAML), trees.Tree()
     try:
-        tree = trees.from_json(data) if is_json else trees.from_yaml(data)
+        tree = trees.from_json(data) if is_json else trees.from_yaml(disk.decoded(data))
         del data
         if not isinstance(tree.root, dict):
             raise InputError("this is not a certificate, which starts with the line `symcert: 1`")

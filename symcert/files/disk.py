@@ -12,6 +12,7 @@ from symcert.errors import InputError
 
 FileName = str | os.PathLike[str]
 MB = 1 << 20
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030"]
 
 
 def suffix(path: FileName) -> str:
@@ -37,6 +38,14 @@ def read(path: FileName, most: int) -> bytes:
     if max(size, len(data)) > most:
         raise InputError(f"it is past the limit of {most // MB:,} MB", source=str(path))
     return data
+
+
+def decoded(data: bytes) -> str:
+    """Bytes as text, in whichever of the usual encodings they are."""
+    import chardet
+
+    guess = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    return data.decode(guess["encoding"] or "utf-8", errors="replace")
 
 
 def write(path: FileName, content: str | bytes | Iterable[str]) -> None:

@@ -67,7 +67,7 @@ def _require_text(node: Any, path: tuple[Key, ...]) -> None:
             _require_text(child, (*path, key))
 
 
-def from_yaml(data: bytes) -> Tree:
+def from_yaml(data: str) -> Tree:
     tree, events = Tree(), yaml.parse(data, _LOADER)
     try:
         for event in events:
@@ -81,7 +81,7 @@ def from_yaml(data: bytes) -> Tree:
     except yaml.MarkedYAMLError as error:
         raise _misformed(error, data) from None
     except yaml.YAMLError:
-        raise InputError("this is not Unicode text, or has control characters; save it as UTF-8") from None
+        raise InputError("this is not text: it has control characters") from None
     return tree
 
 
@@ -124,9 +124,9 @@ def _at(event: Any, message: str, *path: Key) -> InputError:
     return InputError(message, *path, source=f":{event.start_mark.line + 1}")
 
 
-def _misformed(error: yaml.MarkedYAMLError, data: bytes) -> InputError:
+def _misformed(error: yaml.MarkedYAMLError, data: str) -> InputError:
     number = error.problem_mark.line if error.problem_mark else 0
-    near = data.decode(errors="replace").splitlines()[max(0, number - 1) : number + 1]
+    near = data.splitlines()[max(0, number - 1) : number + 1]
     advice = next(filter(None, map(slip_in, reversed(near))), "")
     if any(line.startswith("\t") for line in near):
         advice = "indent with spaces, not tabs"

@@ -6,6 +6,7 @@ from weakref import WeakSet
 from symcert.errors import InputError, NotProvedError, UndecidedError
 from symcert.exact.region import Region
 from symcert.kernel import conditions, families
+from symcert.kernel.comparisons import same_problem
 from symcert.kernel.density import density
 from symcert.kernel.judge import decide, doubt
 from symcert.kernel.least_squares import isotonic, regression
@@ -22,11 +23,19 @@ from symcert.model.verdict import Check, Verdict
 _proved: WeakSet[Certificate] = WeakSet()
 
 
-def check(certificate: Certificate) -> Verdict:
-    """Judge a certificate in exact arithmetic: proved, rejected, or undecided."""
+def check(certificate: Certificate, problem: Problem | None = None) -> Verdict:
+    """Judge a certificate in exact arithmetic: proved, rejected, or undecided. It must be about `problem`, if given.
+
+    >>> from symcert import Regression
+    >>> check(Certificate(Regression(x=[0, 1], y=[0, 2]), heights=[1, 1], slopes=[0, 0], multipliers={}))
+    rejected
+      height-stationarity (8) at 1: w_i (θ_i − y_i) + outflow − inflow is 1, but must be 0
+      height-stationarity (8) at 2: w_i (θ_i − y_i) + outflow − inflow is -1, but must be 0
+    """
     if not isinstance(certificate, Certificate):
         raise InputError("expected a certificate, from symcert.solve, symcert.load or symcert.Certificate")
-    verdict = Verdict(tuple(_checks(certificate)))
+    required = [] if problem is None else [same_problem(certificate.problem, problem)]
+    verdict = Verdict((*required, *checks(certificate)))
     if verdict.proved:
         _proved.add(certificate)
     return verdict
@@ -41,7 +50,8 @@ def require_proved(certificate: Certificate) -> Certificate:
     return certificate
 
 
-def _checks(certificate: Certificate) -> Iterator[Check]:
+def checks(certificate: Certificate) -> Iterator[Check]:
+    """Every decision that a verdict needs, one at a time."""
     problem, cases = certificate.problem, certificate.branches
     if problem.divisors:
         yield decide(families.defined(problem.divisors), problem.region)

@@ -119,10 +119,7 @@ class Certificate(Frozen):
     @cached_property
     def cases(self) -> list[Certificate]:
         """Each case as a certificate of its own, whose problem has the case's assumptions too."""
-        build: Any = type(self.problem)
-        parameters = [self.problem.symbols.get(name, name) for name in self.problem.parameters]
-        assumed = ([*self.problem.assume, *case.assume] for case in self.branches)
-        problems = (build(**self.problem.fields(), parameters=parameters, assume=assume) for assume in assumed)
+        problems = (self.problem.replace(assume=[*self.problem.assume, *case.assume]) for case in self.branches)
         return [self.replace(problem=p, solution=case.solution, claims=()) for p, case in zip(problems, self.branches)]
 
     @property

@@ -60,6 +60,10 @@ class Problem(Frozen, ABC):
     def fields(self) -> dict[str, Any]:
         """The keywords that build this problem again, but for `parameters` and `assume`."""
 
+    def statement(self) -> dict[str, Any]:
+        """What two problems must share to be the same one, apart from their assumptions."""
+        return {"kind": self.kind, "parameters": sorted(self.parameters), **self.fields()}
+
     def _open(self, parameters: Any) -> Reader:
         reader = Reader(open_ended=True)
         with inside("parameters"):
@@ -120,6 +124,12 @@ class Problem(Frozen, ABC):
                 point[str(key)] = fmpq(Reader().value(given))  # type: ignore[arg-type]
         return point
 
+    def replace(self, **changes: Any) -> Self:
+        """The problem with other values for some of its keywords."""
+        parameters = [self.symbols.get(name, name) for name in self.parameters]
+        build: Any = type(self)
+        return build(**self.fields() | {"parameters": parameters, "assume": self.assume} | changes)  # type: ignore[no-any-return]
+
     def subs(self, *mapping: Mapping[Any, Any], **named: Any) -> Self:
         """The problem with numbers for some or all of its parameters, as in `subs(t=2)` or `subs({t: 2})`."""
         point = self.at(*mapping, **named)
@@ -127,8 +137,7 @@ class Problem(Frozen, ABC):
             raise InputError(f"{describe({**point})} does not meet the assumptions {', '.join(map(str, self.assume))}")
         left = [self.symbols.get(name, name) for name in self.parameters if name not in point]
         require_defined(self.divisors, point)
-        build: Any = type(self)
-        return build(**substituted(self.fields(), point), parameters=left, assume=assume)  # type: ignore[no-any-return]
+        return self.replace(**substituted(self.fields(), point), parameters=left, assume=assume)
 
     def __repr__(self) -> str:
         family = f" in {', '.join(self.parameters)}" if self.parameters else ""

@@ -117,5 +117,11 @@ class Program(Problem):
         variables = [self.symbols.get(name, name) for name in self.names]
         return {"variables": variables, self.sense: self.written, "constraints": dict(self.relations)}
 
+    def statement(self) -> dict[str, Any]:
+        """Each constraint stands as g <= 0 or h == 0, however it was written."""
+        unknowns, named = Column.of(map(symbol, self.names)), zip(self.relations, self.rows, self.equalities)
+        rows = {f"constraints.{name}": Relation(g(unknowns), "==" if equality else "<=") for name, g, equality in named}
+        return super().statement() | {"variables": sorted(self.names), "constraints": len(rows)} | rows
+
     def __str__(self) -> str:
         return f"program with {counted(len(self.names), 'variable')} and {counted(len(self.rows), 'constraint')}"

@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from symcert import progress
-from symcert.errors import InputError, SymcertError, UndecidedError, inside
+from symcert.errors import InputError, NotProvedError, SymcertError, UndecidedError, inside
 from symcert.kernel import check
 from symcert.model.certificate import Case, Certificate
 from symcert.model.density import Density
@@ -22,7 +22,7 @@ def solve(problem: Problem | Certificate, method: str = "auto") -> Certificate:
 
     "symbolic" differentiates the Lagrangian in sympy and solves its KKT system over active sets. "fast" searches in
     floats and finishes exactly. "auto" takes the first for small problems, programs and families. Given a
-    certificate, this solves its problem and keeps its title, notes and hints.
+    certificate, this solves its problem and keeps its title, notes, hints and claims.
     Raises UndecidedError for a family that is past a stated size, or whose signs the kernel cannot decide.
 
     >>> solve(Regression(x=[0, 1, 3], y=[0, 2, 0], weights=[1, 2, 1])).heights
@@ -34,9 +34,11 @@ def solve(problem: Problem | Certificate, method: str = "auto") -> Certificate:
     if blank.problem.parameters or isinstance(blank.problem, Program):
         _require_well_posed(blank.replace(solution={}, claims=()))
     progress.report("searching")
-    certificate = blank.replace(cases=_search(blank.problem, method), claims=())
+    certificate = blank.replace(cases=_search(blank.problem, method))
     progress.report("checking")
     verdict = check(certificate)
+    if {failure.condition for failure in verdict.failures} == {"claim"}:
+        raise NotProvedError(f"the problem was solved, but a claim about it is {verdict}")
     if verdict.failures:
         raise SymcertError(f"the solver's answer was {verdict}")
     if not verdict.proved:

@@ -107,7 +107,9 @@ def _without(whole: Region, piece: Region, relations: tuple[Relation, ...]) -> l
 
 
 def _interior(region: Region) -> Region:
-    return Region(region.parameters, tuple(Relation(r.value, _STRICT.get(r.operator, r.operator)) for r in region.assumptions))
+    return Region(
+        region.parameters, tuple(Relation(r.value, _STRICT.get(r.operator, r.operator)) for r in region.assumptions)
+    )
 
 
 def _inner_point(region: Region) -> Point | None:

@@ -93,7 +93,9 @@ def _pairs(problem: Regression | Isotonic) -> Form:
     m, d = problem.m, problem.d if isinstance(problem, Regression) else 0
     place = None if problem.line is None else np.argsort(problem.line)
     count = (m * (m - 1) if place is None else 2 * (m - 1)) // (1 if d else 2)
-    bounds = sum(b is not None for b in (*problem.slope_min, *problem.slope_max)) if isinstance(problem, Regression) else 0
+    bounds = (
+        sum(b is not None for b in (*problem.slope_min, *problem.slope_max)) if isinstance(problem, Regression) else 0
+    )
     _require_size(problem, m * (1 + d + bounds) + count, [*problem.points.x, problem.points.weights])
     named = problem.constraints
     keys = [key for key in named if place is None or len(key) == 3 or abs(place[key[0] - 1] - place[key[1] - 1]) == 1]

@@ -64,7 +64,9 @@ class Basis:
     def exchange(self, leaving: int, entering: int) -> None:
         scale = -1 / self.rate(leaving, entering)
         held = (w for w in self.rows if w not in self.basic and w != entering)
-        new = {w: scale * rate for w in held if (rate := self.rate(leaving, w))} | ({leaving: -scale} if leaving < 0 else {})
+        new = {w: scale * rate for w in held if (rate := self.rate(leaving, w))} | (
+            {leaving: -scale} if leaving < 0 else {}
+        )
         self.inverse.pop(leaving, None)
         for row, factor in [(row, self.rate(z, entering)) for z, row in self.inverse.items()]:
             row.pop(entering, None)
@@ -120,7 +122,9 @@ class Lemke:
         if all(sample.sign(basis.rate(key, self.constant)) >= 0 for key in start):
             return None
         raised = set(start)  # the column that raises each of these by one, and nothing else
-        lift = {w: int(w in raised) - sum((c for b, c in row.items() if b in raised), ZERO) for w, row in basis.rows.items()}
+        lift = {
+            w: int(w in raised) - sum((c for b, c in row.items() if b in raised), ZERO) for w, row in basis.rows.items()
+        }
         basis.set_column(self.artificial, lift)
         entering, rates = self.artificial, Sparse.fromkeys(start, ONE)
         for step in count(1):

@@ -1,0 +1,127 @@
+"""The command that judges what is written."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import symcert
+from symcert import progress
+from symcert.cli import tables
+from symcert.cli.console import STATUS, complain, say, status_of
+from symcert.cli.fitting import require_outputs
+from symcert.errors import InputError
+
+if TYPE_CHECKING:
+    from symcert.model.problem import Problem
+    from symcert.model.verdict import Failure, Verdict
+
+_WORDS = {status: word for word, status in STATUS.items()} | {4: "error"}
+
+
+@dataclass
+class Mark:
+    """What became of one file."""
+
+    file: str
+    status: int = 4
+    problem: str = ""
+    verdict: Verdict | None = None
+    error: str = ""
+    supplied: tuple[str, ...] = ()
+    notes: list[str] = field(default_factory=list)
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option("--complete", is_flag=True, help="First search for the parts that are missing.")
+@click.option("--problem", metavar="FILE", help="Require this problem; a file may then hold only a solution.")
+@click.option("--data", metavar="TABLE", help="Require the rows of this table.")
+@tables.FORMAT
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+@click.option("-o", "--output", metavar="FILE", help="Save the certificate, as completed, if it is proved.")
+def check(files: tuple[str, ...], problem: str | None, as_json: bool, **given: Any) -> int:
+    """Judge certificates, and explain each rejection."""
+    from symcert.explain.summary import table
+    from symcert.files.certificates import load_problem
+
+    if given["output"] is not None:
+        if len(files) > 1:
+            raise InputError("-o saves one certificate, so give one file")
+        require_outputs(given["output"], None, *files, problem, given["data"])
+    required = None if problem is None else load_problem(problem).problem
+    marks = []
+    for file in files:
+        progress.report(file)
+        marks.append(mark := Mark(file))
+        try:
+            _judge(mark, required, given)
+        except Exception as error:
+            mark.status, mark.error = status_of(error)
+        (_print_json if as_json else _print_text)(mark)
+    if len(marks) > 1 and not as_json:
+        counts = (f"{n} {word}" for status, word in _WORDS.items() if (n := sum(m.status == status for m in marks)))
+        say(["", *table(["file", "verdict", "unmet"], map(_row, marks)), ", ".join(counts)])
+    return min((mark.status for mark in marks), key=[4, 2, 1, 3, 0].index)
+
+
+def _judge(mark: Mark, required: Problem | None, given: dict[str, Any]) -> None:
+    from symcert.explain.summary import headline
+
+    certificate = symcert.load(mark.file, required)
+    mark.problem = headline(certificate)
+    if given["complete"]:
+        completion = symcert.complete(certificate, required)
+        certificate, mark.supplied, verdict = completion.certificate, completion.supplied, completion.verdict
+    else:
+        verdict = symcert.check(certificate, required)
+    if given["data"] is not None:
+        from symcert.explain.provenance import against_table
+
+        found, note = against_table(certificate, given["data"], given["decimal"], given["sheet"])
+        verdict = symcert.Verdict((found, *verdict.checks))
+        mark.notes.append(note)
+    mark.verdict, mark.status = verdict, STATUS[verdict.status]
+    if verdict.failures:
+        try:
+            mark.notes += symcert.diagnose(certificate, verdict)
+        except Exception as error:  # the search for a cause never changes the verdict
+            mark.notes.append(f"The search for a cause stopped: {status_of(error)[1]}")
+    elif any(doubt.condition == "complete" for doubt in verdict.doubts):
+        mark.notes.append("Run it with --complete to search for the missing parts.")
+    if verdict.proved and given["output"] is not None:
+        symcert.save(certificate, given["output"])
+
+
+def _print_text(mark: Mark) -> None:
+    if mark.verdict is None or mark.error:
+        complain(mark.error if mark.file in mark.error else f"{mark.file}: {mark.error}")
+        return
+    lines = [f"supplied: {', '.join(mark.supplied)}"] if mark.supplied else []
+    lines += [f"holds: {', '.join(mark.verdict.passed)}"] if mark.verdict.passed else []
+    lines += [*mark.verdict.lines(), *mark.notes]
+    say([f"{mark.file}: {mark.verdict.status}: {mark.problem}", *(f"  {line}" for line in lines)])
+
+
+def _print_json(mark: Mark) -> None:
+    verdict = symcert.Verdict(()) if mark.verdict is None else mark.verdict
+    found = {"file": mark.file, "verdict": "undecided" if mark.status == 4 else _WORDS[mark.status]}
+    lists = {"passed": verdict.passed, "failures": [_described(failure) for failure in verdict.failures]}
+    extras = {"problem": mark.problem, "open": [_described(doubt) for doubt in verdict.doubts]}
+    more = {"supplied": mark.supplied, "diagnosis": mark.notes, "error": mark.error}
+    say(json.dumps({**found, **lists, **{key: item for key, item in (extras | more).items() if item}}))
+
+
+def _described(failure: Failure) -> dict[str, Any]:
+    value = None if failure.exact is None else str(failure.exact)
+    point = {name: str(number) for name, number in (failure.point or {}).items()}
+    extras = {"parameters": point, "case": failure.case, "reason": failure.reason}
+    return {"condition": failure.condition, "at": failure.at, "value": value} | {k: v for k, v in extras.items() if v}
+
+
+def _row(mark: Mark) -> list[str]:
+    unmet = [] if mark.verdict is None else mark.verdict.failures or mark.verdict.doubts
+    return [mark.file, _WORDS[mark.status], ", ".join(dict.fromkeys(failure.condition for failure in unmet))]

@@ -1,0 +1,41 @@
+"""A table's own rows, written again with the fit beside them."""
+
+import csv
+import io
+import re
+
+from symcert.exact.column import Column
+from symcert.exact.printing import rounded, text
+from symcert.files import cells, disk
+from symcert.files.tables import Table
+
+DIGITS = 17
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_NUMBER = re.compile(r"\s*[-+][0-9., ]*([eE][-+]?[0-9]+|/[0-9]+)?\s*")
+
+
+def write_fitted(path: disk.FileName, table: Table, fitted: Column, observed: Column | None) -> None:
+    """Every row in its order, dropped ones too, with `fitted`, `residual` (observed − fitted) and `fitted_exact`."""
+    sheet, exact = table.sheet, fitted.values()
+    separator = "\t" if disk.suffix(path) == ".tsv" else sheet.separator.strip() or ","
+    commas = table.mark == "," or set(cells.evidence(cell for row in sheet.rows[:1000] for cell in row)) == {","}
+    parts = {"fitted": exact} | ({} if observed is None else {"residual": (observed - fitted).values()})
+    added = {
+        name: [rounded(v, DIGITS).replace(".", "," if commas else ".") for v in part] for name, part in parts.items()
+    }
+    added["fitted_exact"] = [text(value) for value in exact]
+    beside = dict(zip(table.kept, zip(*added.values())))
+    width = max(map(len, [sheet.header, *sheet.rows]))
+    names = [name + "_symcert" * (name in sheet.header) for name in added]
+    out = io.StringIO()
+    writer = csv.writer(out, delimiter=separator, lineterminator="\n")
+    for k, row in enumerate([sheet.header, *sheet.rows], -1):
+        writer.writerow(
+            [*map(_inert, row), *[""] * (width - len(row)), *(names if k < 0 else beside.get(k, [""] * len(added)))]
+        )
+    disk.write(path, out.getvalue())
+
+
+def _inert(cell: str) -> str:
+    """Text that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
+    return "'" + cell if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell

@@ -1,0 +1,12 @@
+"""Commented certificates to start from. Each one proves as it stands."""
+
+from importlib.resources import files
+
+from symcert.model.problem import one_of
+
+KINDS = ("regression", "chords", "isotonic", "density", "program", "family")
+
+
+def template(kind: str = "regression") -> str:
+    """The YAML text of a starting file: regression, chords, isotonic, density, program or family."""
+    return files(__name__).joinpath(f"{one_of(kind, KINDS, 'kind')}.yaml").read_text(encoding="utf-8")
