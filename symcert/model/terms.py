@@ -23,6 +23,7 @@ VALUES = {"points": ("i", "j", "a", "b", "e"), "coordinates": ("k", "c"), "rows"
 """What may be put for a variable index. The indices a, b, e and c are particular ones, the same in every statement."""
 
 _OPERATORS = {symbol: operator for operator, symbol in SYMBOLS.items()}
+_ENDS = ("+", "−", ")", "")
 _LETTER = re.compile(r"([^\W\d_]'*)(?:_([a-z0-9]+)|_\{([^{}]+)\}|\([^\W_]'*(?:_[abc])?\))?")
 _TOKEN = re.compile(rf"log|Σ_[ijkr]|{_LETTER.pattern}|[0-9]+|\S")
 
@@ -84,7 +85,7 @@ class TermReader:
 
     def _product(self) -> Term:
         total = self._power()
-        while self._tokens[-1] not in ("+", "−", ")", "/", ""):
+        while self._tokens[-1] not in (*_ENDS, "/"):
             total *= self._power()
         if self._tokens[-1] == "/":  # a divisor ends its product, since a/b c could be read in two ways
             self._tokens.pop()
@@ -105,7 +106,8 @@ class TermReader:
         if token == "log":
             return LOG(self._without_sums(self._atom(self._tokens.pop())))
         if token.startswith("Σ"):
-            return SUM(index(token[-1]), self._product())
+            body = self._product()
+            return SUM(index(token[-1]), body) if self._tokens[-1] in _ENDS else self._fail(self._tokens[-1])
         if not (found := _LETTER.fullmatch(token)):
             return sympy.Integer(int(token)) if re.fullmatch("[0-9]+", token) else self._fail(token)
         indices = list(found[2]) if found[2] else found[3].split(",") if found[3] else []

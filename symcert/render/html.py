@@ -23,6 +23,7 @@ _STYLE = """<style>
 .symcert table { border-collapse: collapse; margin: .6em auto; border-block: 1px solid; white-space: nowrap }
 .symcert th { border-bottom: 1px solid; font-weight: normal }
 .symcert th, .symcert td { padding: .25em .8em; text-align: right }
+.symcert :is(msup, msubsup) > :last-child { font-feature-settings: "ssty" }
 .symcert td math { math-style: normal }
 .symcert .step { border-left: 3px solid var(--mark); padding: .1em 0 .1em .8em }
 .symcert .step > b { color: var(--mark) }
@@ -54,8 +55,8 @@ def _escaped(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _mathml(formula: Math, display: str = "inline") -> str:
-    # Browsers stretch every bracket in a row to the tallest thing in it, unless told not to.
-    mathml = convert(tex(formula).replace("'", r"^{\prime}"), display=display)
+    source = tex(formula).replace("'", r"^{\prime}").replace(r"\log ", r"\,\log\,")  # MathML puts no space round it
+    mathml = convert(source, display=display)
     return mathml.replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
 
 

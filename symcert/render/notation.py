@@ -36,6 +36,7 @@ def plain(formula: Math) -> str:
 def tex(formula: Math) -> str:
     """For LaTeX, MathJax and MathML alike."""
     text = "".join(_exact(piece.text) if isinstance(piece, Exact) else _notation(piece) for piece in formula.pieces)
+    text = "{}" * text.startswith(("+ ", "- ")) + text  # a sum that goes on from the formula before
     return re.sub(" +", " ", text).replace(r"= \approx", r"\approx").strip()
 
 

@@ -24,7 +24,8 @@ def column_widths(table: Table) -> list[int]:
 
 def records(table: Table) -> list[Line]:
     """The rows of a table that is too wide for a page, each as a line that can be broken."""
-    named = ([(*name, ": ", *cell) for name, cell in zip(table.header, row)] for row in table.rows)
+    names = [(*name, " = " if isinstance(name[0], Math) else ": ") for name in table.header]
+    named = ([(*name, *cell) for name, cell in zip(names, row)] for row in table.rows)
     return [joined(cells, "; ") for cells in named]
 
 

@@ -23,7 +23,7 @@ def primed(text: str) -> str:
 def _conditions(gap: str) -> tuple[Hypothesis, ...]:
     return (
         Hypothesis("3", f"g_ij = {gap}", "The constraints"),
-        Hypothesis("3'", primed(f"g_ij = {gap}"), "The same at a competitor"),
+        Hypothesis("3'", primed(f"g_ij = {gap}"), "The same, with primes"),
         Hypothesis("7a", "λ_ij ≥ 0", "The multipliers are not negative"),
         Hypothesis("7b", "λ_ij g_ij = 0", "Only tight constraints have any"),
     )
@@ -181,10 +181,10 @@ MOMENTS = Theorem(
 
 
 def _other(line: Hypothesis) -> Hypothesis:
-    return Hypothesis(line.name + "'", primed(line.statement))
+    return Hypothesis(line.name + "'", primed(line.statement), "The same of the second fit" * (line == _OWN[0]))
 
 
-_OWN = (*_conditions(GAP)[2:], Hypothesis("7c", "g_ij ≤ 0"), _BALANCE, _CENTRED)
+_OWN = (*_conditions(GAP)[2:], Hypothesis("7c", "g_ij ≤ 0", "The fit is feasible"), _BALANCE, _CENTRED)
 _OBTUSE = "Σ_i w_i (y_i − θ_i) (θ'_i − θ_i) ≤ 0"
 _OTHERS = (Use("8'", "θ'_i − θ_i"), Use("3", "−λ'_ij"), Use("3'", "λ'_ij"), minus("7b'"), Use("9'", "ζ'_ik − ζ_ik"))
 

@@ -67,7 +67,7 @@ def still_unstated(problem: Problem | None, blocks: Sequence[Block]) -> Blocks:
     """An appendix of the equations that some blocks cite but do not state. (7a) is a part of (7)."""
     stated = {block.label.rstrip("abcd'") for block in blocks if isinstance(block, Equation)}
     words = " ".join(span for block in blocks for span in spans(block) if isinstance(span, str))
-    cited = set(re.findall(r"\((G?\d+)\)", words)) - stated
+    cited = set(re.findall(r"(?<![+−] )(?<!·)\((G?\d+)\)", words)) - stated  # not a number in a worked sum
     if left := [Equation(math(formula), n) for n, formula in _formulas(problem).items() if n in cited]:
         yield Heading("Other equations cited")
         yield from left

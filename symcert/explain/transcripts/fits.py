@@ -114,7 +114,7 @@ class FitStory(Story[LeastSquares]):
             g = order_gap(theta[i], theta[j])
         elif theta is not None and len(lam) and self.planes and zeta is not None:
             g = self.problem.sign * gaps(self.planes, theta, zeta, i, j)
-        columns = {"$i → j$": lambda k: (f"{i[k] + 1}→{j[k] + 1}",), "$λ_ij$": lam[first], "$g_ij$": g}
+        columns = {"pair": lambda k: (f"{i[k] + 1}→{j[k] + 1}",), "$λ_ij$": lam[first], "$g_ij$": g}
         yield from table("pair", len(lam), columns)
 
     def balance(self, witness: Witness) -> Blocks:

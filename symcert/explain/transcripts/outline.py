@@ -12,7 +12,7 @@ from symcert.explain.transcripts.equations import still_unstated
 from symcert.explain.transcripts.fits import FitStory
 from symcert.explain.transcripts.printed import Transcript
 from symcert.explain.transcripts.programs import ProgramStory
-from symcert.explain.transcripts.steps import number, steps, table
+from symcert.explain.transcripts.steps import WHOLE, number, steps, table
 from symcert.explain.transcripts.story import Story, Witness
 from symcert.kernel import check
 from symcert.model.certificate import Certificate
@@ -116,14 +116,14 @@ def in_words(relations: Iterable[Relation]) -> Line:
 
 def _remarks(certificate: Certificate) -> Blocks:
     for name, given in ("Source", certificate.source), ("Notes", certificate.notes):
-        if given:
-            text = _flattened(given)
+        if given is not None and (text := _flattened(given)):
             yield paragraph("@: @", name, text if len(text) <= _NOTES else text[:_NOTES] + "…")
 
 
 def _flattened(given: Any) -> str:
     if isinstance(given, Mapping):
-        return "; ".join(f"{key}: {_flattened(item)}" for key, item in given.items())
+        items = ((key, ("({})" if isinstance(item, Mapping) else "{}"), item) for key, item in given.items())
+        return "; ".join(f"{key}: {form.format(_flattened(item))}" for key, form, item in items)
     return ", ".join(map(_flattened, given)) if isinstance(given, list | tuple) else str(given).strip()
 
 
@@ -134,7 +134,13 @@ def _refutation(certificate: Certificate, verdict: Verdict, failing: list[Step])
     yield Heading("What fails" if verdict.failures else "What is open")
     yield from failing[:_FAILING]
     if rest := failing[_FAILING:]:
-        yield Step((f"Nor do {counted(len(rest), 'further step')} hold.",), checks_of(rest))
+        yield Step((f"The same goes for {counted(len(rest), 'further step')}.",), checks_of(rest))
+    if verdict.failures:
+        from symcert.explain.diagnosis import diagnose
+
+        if sentences := diagnose(certificate, verdict):
+            yield Heading("Diagnosis", 2)
+            yield paragraph("@", " ".join(sentences))
 
 
 def _written_out(witnesses: list[Witness]) -> list[Witness]:
@@ -150,7 +156,7 @@ def _verification(story: Story[Any], witnesses: list[Witness], verdict: Verdict)
     for witness in written:
         yield Heading(f"Case {witness.number}" if witness.number else "Witness")
         if witness.assume:
-            yield paragraph("This is for @.", in_words(witness.assume))
+            yield paragraph("Suppose that @.", in_words(witness.assume))
         yield from story.witness(witness)
         if holding := [step for step in steps(witness.checks) if step.status == "proved"]:
             yield Heading("Verification", 2 if witness.number else 1)
@@ -159,7 +165,9 @@ def _verification(story: Story[Any], witnesses: list[Witness], verdict: Verdict)
     others = [witness for witness in witnesses if witness not in written]
     if holding := [step for witness in others for step in steps(witness.checks) if step.status == "proved"]:
         yield Heading("The other cases")
-        yield from table("case", len(witnesses), {"case": number, "holds for": lambda k: in_words(witnesses[k].assume)})
+        yield from table(
+            "case", len(witnesses), {"case": number, "holds for": lambda k: in_words(witnesses[k].assume)}, WHOLE
+        )
         words = f"In the other {counted(len(others), 'case')}, {counted(len(holding), 'step')} like those above hold."
         yield Step((words,), checks_of(holding))
     own = {c for witness in witnesses for c in witness.checks}

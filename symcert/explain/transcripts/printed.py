@@ -29,7 +29,7 @@ class Transcript:
         return markdown.markdown(self.proof)
 
     def latex(self, fragment: bool = False, prefix: str | None = None) -> str:
-        """A document for pdflatex, or a fragment to \\input into one that loads amsmath and longtable.
+        """A document for pdflatex, or a fragment to \\input into one that loads amsmath.
 
         Equation (10) has the label `prefix:10`. The prefix by default differs from one transcript to the next.
         """
@@ -40,7 +40,11 @@ class Transcript:
         """One page, with a certificate's figures, that needs no network."""
         from symcert.render.html import page
 
-        return page(self.proof)
+        if self.certificate is None:
+            return page(self.proof)
+        from symcert.explain.plots import svgs
+
+        return page(self.proof, svgs(self.certificate))
 
     def _repr_html_(self) -> str:
         from symcert.render.html import element

@@ -6,7 +6,7 @@ from symcert.exact.column import Column
 from symcert.exact.relations import Relation
 from symcert.exact.values import ONE, ZERO, Value, denominator, symbol
 from symcert.explain.transcripts.equations import equation
-from symcert.explain.transcripts.steps import LISTED, Cells, number, operand, scaled, table, total
+from symcert.explain.transcripts.steps import LISTED, WHOLE, Cells, number, operand, scaled, table, total
 from symcert.explain.transcripts.story import Story, Witness
 from symcert.kernel import decide
 from symcert.kernel.conditions import numbered
@@ -56,7 +56,7 @@ class ProgramStory(Story[Program]):
         )
         if problem.rows:
             yield paragraph("Each constraint is written as $g_k(v) ≤ 0$ or $h_k(v) = 0$:")
-        yield from table("constraint", len(problem.rows), {"name": self._name, "constraint": self._constraint})
+        yield from table("constraint", len(problem.rows), {"name": self._name, "constraint": self._constraint}, WHOLE)
 
     def _constraint(self, k: int) -> Line:
         return say("$@ @ 0$", self.problem.rows[k](self._unknowns()), "=" if self.problem.equalities[k] else "≤")
@@ -76,9 +76,11 @@ class ProgramStory(Story[Program]):
             yield paragraph("Here the outcome claimed is: @.", solution.outcome)
         if solution.values is not None:
             columns: dict[str, Cells] = {"variable": self._variable, "$v$": solution.values, "$r$": solution.ray}
-            yield from table("variable", len(problem.names), columns)
+            yield from table("variable", len(problem.names), columns, WHOLE)
         if solution.multipliers is not None:
-            yield from table("constraint", len(problem.rows), {"name": self._name, "multiplier": solution.multipliers})
+            yield from table(
+                "constraint", len(problem.rows), {"name": self._name, "multiplier": solution.multipliers}, WHOLE
+            )
         if solution.values is None and solution.multipliers is None:
             yield paragraph("No values are given.")
 

@@ -17,20 +17,22 @@ EXPANDED = 10
 """Up to this many points, an identity is expanded with the certificate's own numbers."""
 LISTED, SAMPLE = 30, 6
 """A table of up to LISTED rows is printed whole, and a longer one by its first SAMPLE."""
+WHOLE = 100
+"""The same for what is part of the claim, and not just data: constraints and cases."""
 _FAILURES = 5
 
 Cells = Column | tuple[Column, ...] | Callable[[int], Line] | None
 """A column of a table: values, vectors, a function of the row, or a part that is left out."""
 
 
-def shown(count: int) -> int:
-    return count if count <= LISTED else SAMPLE
+def shown(count: int, most: int = LISTED) -> int:
+    return count if count <= most else SAMPLE
 
 
-def table(noun: str, count: int, columns: Mapping[str, Cells]) -> Blocks:
+def table(noun: str, count: int, columns: Mapping[str, Cells], most: int = LISTED) -> Blocks:
     """Columns by their headings. They need hold only the first `shown(count)` of their rows."""
     present = {heading: cells for heading, cells in columns.items() if cells is not None}
-    rows = tuple(tuple(_cell(cells, k) for cells in present.values()) for k in range(shown(count)))
+    rows = tuple(tuple(_cell(cells, k) for cells in present.values()) for k in range(shown(count, most)))
     if rows:
         yield Table(tuple(map(say, present)), rows)
     if len(rows) < count:
@@ -110,15 +112,17 @@ def _required(rule: Requirement) -> Line:
     return say(template, re.sub("^an? ", "each ", subject), SYMBOLS[rule.operator])
 
 
-def _at(rule: Requirement | None, places: list[str]) -> str:
+def _at(rule: Requirement | None, places: list[str]) -> Line:
     """Such as ` at i = 1, 3`, ` at 2→1` or ` at budget`. A claim or a denominator has been named already."""
     if not any(places) or (rule and rule.condition in ("claim", "defined")):
-        return ""
+        return ()
     of_points = rule is not None and rule.condition != "stationarity" and not re.search("[ghλ]_k", rule.formula)
     if not of_points or not places[0][:1].isdigit():
-        return f" at {', '.join(filter(None, places))}"
-    index = "" if "->" in places[0] else "i = " if rule and "_i" in rule.formula else "k = "
-    return f" at {index}" + ", ".join(re.sub(", (coordinate .*)", r" (\1)", at).replace("->", "→") for at in places)
+        return say(" at @", ", ".join(filter(None, places)))
+    if "->" in places[0]:
+        return say(" at @", ", ".join(places).replace("->", "→"))
+    numbers = ", ".join(re.sub(", (coordinate .*)", r" (\1)", at) for at in places)
+    return say(" at $@$ = @", "i" if rule and "_i" in rule.formula else "k", numbers)
 
 
 def _values(rules: list[Requirement]) -> Line:

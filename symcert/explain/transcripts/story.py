@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from symcert.exact.region import Region
 from symcert.exact.relations import Relation
+from symcert.explain.transcripts.steps import problems_with
 from symcert.model.problem import Problem
 from symcert.model.proof import Blocks, Line, Step, say
 from symcert.model.solution import Solution
@@ -35,8 +36,9 @@ class Witness:
         """The step that says `line`, whose two sides differ by a polynomial in some sympy symbols."""
         from symcert.kernel.rules import identity
 
-        words = say("@. The difference of the two sides, in symbols, is expanded by sympy to 0.", line)
-        return self.step(words, identity("identity", difference, unknowns, self.region))
+        check = identity("identity", difference, unknowns, self.region)
+        found = problems_with([check]) or " The difference of the two sides, in symbols, is expanded by sympy to 0."
+        return self.step(say("@.@", line, found), check)
 
 
 class Story(ABC, Generic[P]):
