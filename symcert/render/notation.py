@@ -37,7 +37,7 @@ def tex(formula: Math) -> str:
     """For LaTeX, MathJax and MathML alike."""
     text = "".join(_exact(piece.text) if isinstance(piece, Exact) else _notation(piece) for piece in formula.pieces)
     text = "{}" * text.startswith(("+ ", "- ")) + text  # a sum that goes on from the formula before
-    return re.sub(" +", " ", text).replace(r"= \approx", r"\approx").strip()
+    return re.sub(" +", " ", text).replace(r"= \approx", r"\approx").replace(r"\approx -", r"\approx {-}").strip()
 
 
 def _notation(text: str) -> str:
@@ -50,7 +50,7 @@ def _notation(text: str) -> str:
             return _NOTATION[word]
         return rf"\mathrm{{{word}}}" if len(word) > 1 and word.isalpha() else word
 
-    converted = re.sub(r"[_^](?:\{[^{}]*\}|[a-z0-9]+)|[a-z]{2,}|,  |.", token, text)
+    converted = re.sub(r"[_^](?:\{[^{}]*\}|[a-z0-9]+|α)|[a-z]{2,}|,  |.", token, text)
     return re.sub(r" +(?=[_^'])", "", converted).replace("1/2 ", r"\frac{1}{2} ")
 
 

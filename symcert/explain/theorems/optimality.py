@@ -76,7 +76,7 @@ CONVEX = Theorem(
 
 ISOTONIC = Theorem(
     "Identity (10) for isotonic fits",
-    "identity (10) and uniqueness under order constraints alone",
+    "conditions (7) and (8) give identity (10) under order alone, so the heights are optimal and unique",
     (
         _identity(
             "Let $e_ij$ be 1 if point $i$ comes before point $j$ in the order, and otherwise 0.",
@@ -93,7 +93,7 @@ ISOTONIC = Theorem(
 
 BOUNDED = Theorem(
     "Identity (10) for either shape, with bounds on the slopes",
-    "identity (10) and uniqueness for convex or concave fits whose slopes may be bounded",
+    "identity (10) holds for either shape and any bounds on the slopes, so the heights are optimal and unique",
     (
         _identity(
             f"{_PLANES} The sign $σ$ is 1 for a convex fit and −1 for a concave one.",

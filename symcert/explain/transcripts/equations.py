@@ -22,6 +22,7 @@ _CONVEX = {
     "9": "Σ_j λ_ij (x_j − x_i) = 0",
     "10": f"{_SQUARES} − Σ_ij λ_ij g'_ij",
     "11": "c_i = −h_i θ_{i−1} + (h_{i−1} + h_i) θ_i − h_{i−1} θ_{i+1} ≤ 0",
+    "13": "G(x) = min_α Σ_i α_i θ_i,  α_i ≥ 0,  Σ_i α_i = 1,  Σ_i α_i x_i = x",
     "15": "Σ_i w_i (θ_i − y_i) = 0,  Σ_i w_i (θ_i − y_i) x_i = 0",
     "G1": "q_1 ≥ … ≥ q_m > 0,  Σ_j Δ_j q_j = 1",
     "G2": "q(B) = (Σ_{j ∈ B} p_j)/(Σ_{j ∈ B} Δ_j)",
@@ -37,6 +38,7 @@ _CONCAVE = {
     "9": "−Σ_j λ_ij (x_j − x_i) = 0",
     "10": f"{_SQUARES} + Σ_ij λ_ij g'_ij",
     "11": "c_i = h_i θ_{i−1} − (h_{i−1} + h_i) θ_i + h_{i−1} θ_{i+1} ≤ 0",
+    "13": _CONVEX["13"].replace("min", "max"),
 }
 _ONE_MOMENT = {"15": "Σ_i w_i (θ_i − y_i) = 0"}
 _PROGRAM = {
@@ -63,11 +65,11 @@ def equation(problem: Problem, number: str) -> Equation:
     return Equation(math(_formulas(problem)[number]), number)
 
 
-def still_unstated(problem: Problem | None, blocks: Sequence[Block]) -> Blocks:
+def still_unstated(problem: Problem | None, blocks: Sequence[Block], heading: str = "Other equations cited") -> Blocks:
     """An appendix of the equations that some blocks cite but do not state. (7a) is a part of (7)."""
     stated = {block.label.rstrip("abcd'") for block in blocks if isinstance(block, Equation)}
     words = " ".join(span for block in blocks for span in spans(block) if isinstance(span, str))
     cited = set(re.findall(r"(?<![+−] )(?<!·)\((G?\d+)\)", words)) - stated  # not a number in a worked sum
     if left := [Equation(math(formula), n) for n, formula in _formulas(problem).items() if n in cited]:
-        yield Heading("Other equations cited")
+        yield Heading(heading)
         yield from left

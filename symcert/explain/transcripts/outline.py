@@ -45,6 +45,7 @@ _OUTCOMES = {
     "rejected": "Rejected. This certificate proves nothing. That alone does not show that its solution is wrong.",
     "undecided": "Undecided. No condition was found to fail, but not all could be checked, so nothing is proved.",
 }
+_UNPROVED = "The certificate is @, so the claim is not proved."
 _ROUNDED = (
     "A number marked ≈ is rounded here. Every check used the exact value, which the certificate holds or implies."
 )
@@ -68,7 +69,7 @@ def transcript(certificate: Certificate) -> Transcript:
     status = Verdict(checks_of([*failing, *body])).status
     blocks: list[Block] = [paragraph(_OUTCOMES[status]), *_remarks(certificate)]
     blocks += [*_refutation(certificate, verdict, failing), *body, Heading("Conclusion")]
-    blocks += _conclusion(story, witnesses) if status == "proved" else [paragraph(_OUTCOMES[status])]
+    blocks += _conclusion(story, witnesses) if status == "proved" else [paragraph(_UNPROVED, status)]
     blocks += [*legend(blocks), *still_unstated(certificate.problem, blocks)]
     return Transcript(Proof(title_of(certificate), tuple(blocks)), certificate)
 

@@ -4,9 +4,10 @@ from hashlib import sha256
 from pathlib import Path
 
 from symcert.errors import InputError
+from symcert.explain.transcripts.equations import still_unstated
 from symcert.files import disk
 from symcert.model.certificate import Certificate
-from symcert.model.proof import Proof, checks_of
+from symcert.model.proof import Paragraph, Proof, checks_of
 from symcert.model.verdict import Verdict
 from symcert.render import latex, markdown, text
 
@@ -44,7 +45,10 @@ class Transcript:
             return page(self.proof)
         from symcert.explain.plots import svgs
 
-        return page(self.proof, svgs(self.certificate))
+        figures, blocks = svgs(self.certificate), self.proof.blocks
+        captions = [Paragraph((caption,)) for caption, _ in figures]
+        cited = still_unstated(self.certificate.problem, [*blocks, *captions], "Equations that the figures cite")
+        return page(Proof(self.proof.title, (*blocks, *cited)), figures)
 
     def _repr_html_(self) -> str:
         from symcert.render.html import element
