@@ -1,8 +1,7 @@
 """Vectors of exact values, with arithmetic entry by entry.
 
 Answers have thousands of digits and data a million rows, so a column never cancels a fraction until asked for it.
-It holds numerators over a few shared denominators. Machine integers are used only where a bound, computed in
-unbounded integers, shows that they cannot overflow.
+It holds numerators over a few shared denominators, and leaves the arithmetic on them to `arrays`.
 """
 
 from __future__ import annotations
@@ -12,16 +11,17 @@ from typing import Any, TypeAlias, overload
 
 import numpy as np
 from flint import fmpq, fmpz
-from numpy.typing import NDArray
 
+from symcert.exact import arrays
+from symcert.exact.arrays import Array as Array
+from symcert.exact.arrays import Index as Index
+from symcert.exact.arrays import distinct as distinct
 from symcert.exact.values import ONE, RationalFunction, Value
 
-Array: TypeAlias = NDArray[Any]
-"""Of int64, or of objects."""
-Index: TypeAlias = NDArray[np.intp]
 Operand: TypeAlias = "Column | Value | fmpz | int"
 
-_MACHINE = 2**63
+BRIEFLY = 2048
+"""Bits by which numbers that are only being summed may grow, since that still costs less than a gcd for each."""
 
 
 class Column:
@@ -82,28 +82,30 @@ class Column:
         return f"Column({self[:10].values()}{' …' * (len(self) > 10)})"
 
     def __add__(self, other: Operand) -> Column:
-        other = _column(other)
+        return self._combined(np.add, _column(other))
+
+    def __sub__(self, other: Operand) -> Column:
+        return self._combined(np.subtract, _column(other))
+
+    def _combined(self, operation: np.ufunc, other: Column) -> Column:
         p, q, which = self._paired(other)
-        common = np.gcd(p, q) if p.dtype == q.dtype == np.int64 else np.frompyfunc(_gcd, 2, 1)(p, q)
-        for_self, for_other = _exact((q // common).tolist())[0], _exact((p // common).tolist())[0]
-        tops = _plus(_times(self.tops, _each(for_self, which)), _times(other.tops, _each(for_other, which)))
-        return Column(tops, _times(p, for_self), which)
+        common = arrays.gcd(p, q)
+        for_self, for_other = arrays.narrowed(q // common), arrays.narrowed(p // common)
+        tops = arrays.combination(operation, (self.tops, for_self), (other.tops, for_other), which)
+        return Column(tops, arrays.times(p, for_self), which)
 
     def __mul__(self, other: Operand) -> Column:
         other = _column(other)
         p, q, which = self._paired(other)
-        return Column(_times(self.tops, other.tops), _times(p, q), which)
+        return Column(arrays.times(self.tops, other.tops), arrays.times(p, q), which)
 
     __radd__, __rmul__ = __add__, __mul__
 
     def __neg__(self) -> Column:
         return self * -1
 
-    def __sub__(self, other: Operand) -> Column:
-        return self + -other
-
     def __rsub__(self, other: Operand) -> Column:
-        return -self + other
+        return _column(other) - self
 
     def __truediv__(self, other: Operand) -> Column:
         other = _column(other)
@@ -112,7 +114,8 @@ class Column:
         signs = other.signs()
         if not signs.all():
             raise ZeroDivisionError
-        return self * Column(_times(signs, other.bottoms[other.which]), *distinct(_times(signs, other.tops)))
+        tops, bottoms = arrays.times(signs, other.bottoms[other.which]), arrays.times(signs, other.tops)
+        return self * Column(tops, *distinct(bottoms))
 
     def _paired(self, other: Column) -> tuple[Array, Array, Index | None]:
         """Each pair of denominators that meet, and which pair each entry has. A single entry meets every other."""
@@ -130,26 +133,31 @@ class Column:
         signs[np.flatnonzero(signs)[self.tops[signs != 0] < 0]] = -1
         return signs
 
-    def scaled(self) -> tuple[Array, fmpz]:
+    def scaled(self, spare: int = 64) -> tuple[Array, fmpz]:
         """Entries times a scale, and that positive scale. They are integers unless that would make them much longer."""
         if len(self.bottoms) == 1:
             return self.tops, fmpz(self.bottoms.item(0))
         bottoms = self.bottoms.tolist()
-        scale = fmpz(max(bottoms, default=1))
-        most = 2 * scale.bit_length() + 64
+        if scale := self._common_denominator(spare):
+            return arrays.times(self.tops, _exact(scale // bottom for bottom in bottoms)[0][self.which]), scale
+        scale = fmpz(max(bottoms))  # likely to share its long factors with the others
+        return arrays.times(self.tops, _exact(fmpq(scale, bottom) for bottom in bottoms)[0][self.which]), scale
+
+    def _common_denominator(self, spare: int) -> fmpz | None:
+        """None if it has more than twice the bits of the longest denominator, and `spare` more."""
+        scale = fmpz(max(bottoms := self.bottoms.tolist(), default=1))
+        most = 2 * scale.bit_length() + spare
         for bottom in bottoms:
-            if scale.bit_length() > most:
-                break
-            scale = scale.lcm(bottom)
-        factors = [fmpq(scale, bottom) for bottom in bottoms]
-        whole = all(factor.q == 1 for factor in factors)
-        return _times(self.tops, _exact(factor.p if whole else factor for factor in factors)[0][self.which]), scale
+            if (scale := scale.lcm(bottom)).bit_length() > most:
+                return None
+        return scale
 
     def unified(self) -> Column:
         """The same values, over one denominator if that is cheap."""
+        if self.symbolic or not self._common_denominator(64):
+            return self
         tops, scale = self.scaled()
-        column = Column(tops, [scale])
-        return self if column.symbolic else column
+        return Column(tops, [scale])
 
     @staticmethod
     def unscaled(entries: Iterable[Any], scale: fmpz) -> Column:
@@ -161,12 +169,8 @@ class Column:
 
     def sum_by(self, groups: Index, count: int) -> Column:
         """For each g below `count`, the sum of the entries whose group is g."""
-        tops, scale = self.scaled()
-        if tops.dtype != object and _largest(tops) * len(tops) >= _MACHINE:
-            tops = tops.astype(object)
-        sums = np.zeros(count, tops.dtype)
-        np.add.at(sums, groups, tops)
-        return Column.unscaled(sums, scale)
+        tops, scale = self.scaled(BRIEFLY)
+        return Column.unscaled(arrays.sums(tops, groups, count), scale)
 
     def total(self) -> Value:
         sums = Column(self.tops).sum_by(self.which, len(self.bottoms))
@@ -177,21 +181,13 @@ class Column:
 
     def cumulative(self) -> Column:
         tops, scale = self.scaled()
-        fits = tops.dtype != object and _largest(tops) * len(tops) < _MACHINE
-        return Column.unscaled(np.cumsum(tops if fits else tops.astype(object)), scale)
+        return Column.unscaled(arrays.running_sums(tops), scale)
 
 
 def dot(left: Sequence[Any], right: Sequence[Any]) -> Any:
     """Σ left_k right_k, for coordinates that are values, columns or sympy expressions."""
     first, *rest = (a * b for a, b in zip(left, right, strict=True))
     return sum(rest, first)
-
-
-def distinct(entries: Array) -> tuple[Array, Index]:
-    """The distinct entries in increasing order, and each entry's place among them. Quick on long runs."""
-    starts = np.flatnonzero(np.concatenate([[True], entries[1:] != entries[:-1]])[: len(entries)])
-    found, places = np.unique(entries[starts], return_inverse=True)
-    return found, np.repeat(places, np.diff(starts, append=len(entries)))
 
 
 def _exact(entries: Iterable[Any]) -> tuple[Array, bool]:
@@ -201,8 +197,8 @@ def _exact(entries: Iterable[Any]) -> tuple[Array, bool]:
     if array.ndim != 1 or not kinds <= {int, fmpz, fmpq, RationalFunction}:
         raise TypeError(f"a column holds exact values, not {kinds}")
     whole = kinds <= {int, fmpz}
-    if whole and array is not entries and all(entry.bit_length() < 63 for entry in array):
-        array = array.astype(np.int64)
+    if whole and array is not entries:
+        array = arrays.narrowed(array)
     array = array.view()
     array.flags.writeable = False
     return array, not whole
@@ -215,28 +211,4 @@ def _column(operand: Operand) -> Column:
 
 
 def _divided(top: Any, bottom: Any) -> Value:
-    return top / bottom if isinstance(top, fmpq | RationalFunction) else fmpq(top, bottom)  # type: ignore[no-any-return]
-
-
-def _gcd(a: Any, b: Any) -> fmpz:
-    return fmpz(a).gcd(b)
-
-
-def _each(per_group: Array, which: Index | None) -> Array:
-    return per_group if which is None else per_group[which]
-
-
-def _largest(array: Array) -> int:
-    return max(int(array.max(initial=0)), -int(array.min(initial=0)))
-
-
-def _times(a: Array, b: Array) -> Array:
-    if b.shape == (1,) and b.dtype != object and b[0] == 1:
-        return a
-    fits = a.dtype == b.dtype == np.int64 and _largest(a) * _largest(b) < _MACHINE
-    return np.multiply(a, b, dtype=np.int64 if fits else object)  # type: ignore[no-any-return]
-
-
-def _plus(a: Array, b: Array) -> Array:
-    fits = a.dtype == b.dtype == np.int64 and _largest(a) + _largest(b) < _MACHINE
-    return np.add(a, b, dtype=np.int64 if fits else object)  # type: ignore[no-any-return]
+    return top / bottom if isinstance(top, fmpq | RationalFunction) else fmpq(top, bottom)

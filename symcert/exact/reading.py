@@ -15,6 +15,7 @@ from flint import fmpq, fmpz
 
 from symcert.errors import InputError, UndecidedError, inside, quoted, unknown
 from symcert.exact import limits
+from symcert.exact.arrays import changes, distinct
 from symcert.exact.column import Column
 from symcert.exact.grammar import Arithmetic, Lookup, Parser
 from symcert.exact.relations import SIGNS, Relation
@@ -22,6 +23,8 @@ from symcert.exact.values import ONE, ZERO, RationalFunction, Value, denominator
 
 T = TypeVar("T")
 _NO_LISTS = str | bytes | Mapping | Set
+_SHORT = re.compile(r"-?(?:[0-9]{1,18}+(?:/[1-9][0-9]{0,17}+)?|0\.0{0,20}[0-9]{1,18}+|(?=.{3,19}\Z)[0-9]++\.[0-9]++)")
+"""A fraction or decimal whose integers have at most 18 significant digits, and so are machine integers."""
 _SIMPLE = re.compile(r"(-?[0-9]+)(?:\.([0-9]{1,400})|/([1-9][0-9]*))?")
 
 
@@ -104,25 +107,32 @@ class Reader(Arithmetic):
 
     def _texts(self, items: list[str]) -> Column:
         """Plain decimals and fractions are the bulk of any large file, so they skip the parser and every gcd."""
+        texts = np.array(items, object)
+        new = changes(texts)  # neighbours are often equal
+        rows = np.flatnonzero(new)
+        short = np.fromiter(map(bool, map(_SHORT.fullmatch, texts[rows])), bool)
+        column = Column.joined(_short_numbers(texts[rows[short]].tolist()), self._others(items, rows[~short].tolist()))
+        column = Column.of(column) if column.symbolic else column.unified()
+        places = np.where(short, np.cumsum(short), np.cumsum(~short) + short.sum()) - 1
+        return column[np.take(places, np.cumsum(new) - 1)]
+
+    def _others(self, items: list[str], rows: list[int]) -> Column:
         tops: list[Any] = []
         groups: dict[Any, int] = {}  # by the text below the line, or the number of decimal places
-        which, last, top, group = [], None, None, 0
-        for k, item in enumerate(items):
-            if item != last:
-                last = item
-                if len(item) <= limits.DIGITS and (simple := _SIMPLE.fullmatch(item)):
-                    whole, places, below = simple.groups("")
-                    top = int(whole + places) if len(whole) < 100 else fmpz(whole + places)
-                    group = groups.setdefault(below or len(places), len(groups))
-                elif isinstance(value := self._entry(k, item), fmpq):
-                    top, group = value.p, groups.setdefault(str(value.q), len(groups))
-                else:
-                    top, group = value, groups.setdefault(0, len(groups))
+        which = []
+        top: Any
+        for k in rows:
+            if len(items[k]) <= limits.DIGITS and (simple := _SIMPLE.fullmatch(items[k])):
+                whole, places, below = simple.groups("")
+                top, key = fmpz(whole + places), below or len(places)
+            elif isinstance(value := self._entry(k, items[k]), fmpq):
+                top, key = value.p, str(value.q)
+            else:
+                top, key = value, 0
             tops.append(top)
-            which.append(group)
+            which.append(groups.setdefault(key, len(groups)))
         bottoms = [fmpz(key) if isinstance(key, str) else fmpz(10) ** key for key in groups]
-        column = Column(tops, bottoms, np.array(which))
-        return Column.of(column) if column.symbolic else column.unified()
+        return Column(tops, bottoms, np.array(which, np.intp))
 
     def coordinates(self, given: Any) -> tuple[Column, ...]:
         """Rows that are values or lists of d values, or a data frame, as d columns."""
@@ -187,6 +197,19 @@ class Reader(Arithmetic):
         except UndecidedError as error:
             raise InputError(str(error)) from None
         return total
+
+
+def _short_numbers(items: list[str]) -> Column:
+    """Texts that match _SHORT, all at once. A fraction gives two integers, and a decimal one without its point."""
+    text = ",".join(items)
+    numbers = np.fromstring(text.replace(".", "").replace("/", ","), np.int64, sep=",")
+    ends, points, lines = (np.flatnonzero(np.frombuffer(f"{text},".encode(), np.uint8) == mark) for mark in b",./")
+    decimals, fractions = np.searchsorted(ends, points), np.searchsorted(ends, lines)
+    below = fractions + np.arange(1, len(fractions) + 1)  # where the denominators are among the numbers
+    keys = np.zeros(len(items), np.int64)  # a denominator, or minus the number of decimal places
+    keys[fractions], keys[decimals] = numbers[below], points + 1 - ends[decimals]
+    keys, which = distinct(keys)
+    return Column(np.delete(numbers, below), (key if key > 0 else 10**-key for key in keys.tolist()), which)
 
 
 def _transposed(rows: list[Any]) -> list[Any]:

@@ -7,6 +7,7 @@ import numpy as np
 from flint import fmpq
 
 from symcert.errors import InputError
+from symcert.exact.arrays import Array, changes
 from symcert.exact.column import Column
 from symcert.exact.printing import decimal_text, text
 from symcert.exact.reading import is_list
@@ -100,13 +101,39 @@ def _texts(item: Any, printed: Callable[[Value], str] = text) -> Any:
     """Any nest of values as a tree of text. Several columns are written row by row."""
     if isinstance(item, fmpq | RationalFunction):
         return printed(item)
-    if isinstance(item, Column):  # neighbours are often equal, and each new value costs a gcd
-        new = np.concatenate([[True], (item.tops[1:] != item.tops[:-1]) | (np.diff(item.which) != 0)])[: len(item)]
-        shown = [printed(value) for value in item[new]]
-        return [shown[k] for k in (np.cumsum(new) - 1).tolist()]
+    if isinstance(item, Column):
+        return _column(item, printed)
     if isinstance(item, tuple) and item and isinstance(item[0], Column):
         columns = [_texts(column, printed) for column in item]
         return columns[0] if len(columns) == 1 else [list(row) for row in zip(*columns)]
     if isinstance(item, Mapping):
         return {str(key): _texts(child, printed) for key, child in item.items()}
     return [_texts(child, printed) for child in item] if is_list(item) and not isinstance(item, Relation) else str(item)
+
+
+def _column(column: Column, printed: Callable[[Value], str]) -> list[str]:
+    """Many entries are stored alike, and each new one costs a gcd."""
+    if column.tops.dtype == column.bottoms.dtype == np.int64:
+        return _short_column(column.tops, column.bottoms[column.which], printed)
+    firsts: dict[tuple[Any, int], int] = {}
+    like = [firsts.setdefault(stored, k) for k, stored in enumerate(zip(column.tops.tolist(), column.which.tolist()))]
+    shown = {k: printed(column[k]) for k in firsts.values()}
+    return [shown[k] for k in like]
+
+
+def _short_column(tops: Array, bottoms: Array, printed: Callable[[Value], str]) -> list[str]:
+    """What `printed` gives, without making a value of each entry if all are fractions or all are decimals."""
+    new = changes(tops) | changes(bottoms)
+    tops, bottoms = tops[new], bottoms[new]
+    places = len(str(bottoms.max(initial=1))) - 1
+    if printed is text:
+        common = np.gcd(tops, bottoms)
+        shown = [
+            f"{p}/{q}" if q > 1 else str(p) for p, q in zip((tops // common).tolist(), (bottoms // common).tolist())
+        ]
+    elif places and (bottoms == 10**places).all():
+        padded = (str(top).zfill(places + 1 + (top < 0)) for top in tops.tolist())
+        shown = [f"{digits[:-places]}.{digits[-places:]}".rstrip("0").rstrip(".") for digits in padded]
+    else:
+        shown = [printed(fmpq(p, q)) for p, q in zip(tops.tolist(), bottoms.tolist())]
+    return list(np.array(shown, object)[np.cumsum(new) - 1])

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
-from symcert.exact.column import Column, Index
+from symcert.exact.column import BRIEFLY, Column, Index
 from symcert.model.problem import Problem
 from symcert.model.regression import Regression
 from symcert.model.solution import Solution
+
+_WEIGHT = itemgetter("weight")
 
 
 def flow_graph(m: int, pairs: tuple[Index, Index], amounts: Iterable[Any]) -> Any:
@@ -24,9 +27,12 @@ def flow_graph(m: int, pairs: tuple[Index, Index], amounts: Iterable[Any]) -> An
 
 def outflow_and_inflow(m: int, pairs: tuple[Index, Index], multipliers: Column) -> tuple[Column, Column]:
     """Σ_j λ_ij and Σ_j λ_ji at each point i: its weighted degrees in the flow graph."""
-    amounts, scale = multipliers.scaled()
+    amounts, scale = multipliers.scaled(BRIEFLY)
     graph = flow_graph(m, pairs, amounts.tolist())
-    out, into = ([total for _, total in degrees(weight="weight")] for degrees in (graph.out_degree, graph.in_degree))
+    out, into = (
+        [sum(map(_WEIGHT, edges.values())) for _, edges in view.adjacency()]
+        for view in (graph, graph.reverse(copy=False))
+    )
     return Column.unscaled(out, scale), Column.unscaled(into, scale)
 
 
