@@ -6,6 +6,8 @@ The heights p_j / Δ_j must fall, so their reciprocals Δ_j / p_j must rise. Poo
 
 from dataclasses import dataclass
 
+from flint import fmpq
+
 from symcert.errors import InputError
 from symcert.exact.column import Column
 from symcert.exact.values import ZERO, Value
@@ -27,7 +29,9 @@ class Merge:
 
 def solve(problem: Density) -> Solution:
     pooled = pool(problem.gaps, problem.masses)
-    return Solution(heights=Column.of(1 / mean for mean in pooled.means)[pooled.block], multipliers=pooled.surplus)
+    means: list[fmpq] = pooled.means.values()  # in lowest terms, and each over its own denominator, to stay short
+    heights = Column((mean.q for mean in means), (mean.p for mean in means))
+    return Solution(heights=heights[pooled.block], multipliers=pooled.surplus)
 
 
 def merges(problem: Density) -> list[Merge]:

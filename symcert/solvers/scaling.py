@@ -21,11 +21,12 @@ def integers(column: Column) -> tuple[Array, int]:
 def floats(column: Column) -> Array:
     """The entries roughly, times some positive scale that keeps them within the range of floats."""
     tops, _ = column.scaled()
-    if tops.dtype != object:
+    try:
         return tops.astype(float)
-    whole = [int(top) for top in tops]
-    unit = 1 << max(max(map(int.bit_length, whole)) - 500, 0)
-    return np.array([top / unit for top in whole])
+    except OverflowError:
+        whole = [int(top) for top in tops]
+        unit = 1 << max(map(int.bit_length, whole)) - 500
+        return np.array([top / unit for top in whole])
 
 
 def weighted_sums(problem: LeastSquares) -> Column:

@@ -9,7 +9,6 @@ from flint import fmpq
 
 from symcert import progress
 from symcert.exact.column import Column, Index
-from symcert.model.flow import chord_slopes
 from symcert.model.regression import Regression
 from symcert.model.solution import Solution
 from symcert.solvers.line.search import descent
@@ -28,25 +27,26 @@ def solve(problem: Regression, hint: Iterable[Any] | None = None) -> Solution:
     """The optimum. `hint` guesses the knots, by their places from the left; it affects only the time taken."""
     line: Any = problem.line
     if problem.m == 1:
-        slopes, nowhere = (Column.of([clipped(problem, 0)]),), np.empty(0, np.intp)
-        return Solution(problem.points.y, slopes, (nowhere, nowhere), Column([]))
-    data, w_scale, y_scale = _in_integers(problem, line)
+        nowhere = np.empty(0, np.intp)
+        return Solution(problem.points.y, (Column.of([clipped(problem, 0)]),), (nowhere, nowhere), Column([]))
+    data, x_scale, w_scale, y_scale = _in_integers(problem, line)
     guess = _guess(data) if hint is None else np.flatnonzero(np.isin(np.arange(problem.m), list(hint)))
     for spline in _exact_search(data, guess):
         progress.report(f"exact search, {len(spline.knots):,} knots")
-    heights = (spline.heights * fmpq(problem.sign, y_scale))[np.argsort(line)]
+    place, unit = np.argsort(line), fmpq(problem.sign, y_scale)
+    slopes = (spline.chords() * (unit * x_scale))[np.minimum(place, problem.m - 2)]
     pairs, multipliers = _flow(line, spline.nu * fmpq(1, w_scale * y_scale), Column(np.diff(data.x).tolist()))
-    return Solution(heights, (chord_slopes(problem, line, heights),), pairs, multipliers)
+    return Solution((spline.heights * unit)[place], (slopes,), pairs, multipliers)
 
 
-def _in_integers(problem: Regression, line: Index) -> tuple[Data, int, int]:
-    """The problem as a convex one in integers, and the factors by which its weights and heights were multiplied."""
+def _in_integers(problem: Regression, line: Index) -> tuple[Data, int, int, int]:
+    """The problem as a convex one in integers, and the scales of its inputs, weights and heights."""
     (x, x_scale), (w, w_scale) = integers(problem.points.x[0][line]), integers(problem.points.weights[line])
     bounds = [problem.slope_min[0], problem.slope_max[0]][:: problem.sign]
     rises = Column.of(bound or 0 for bound in bounds) * fmpq(1, x_scale)
     wy, y_scale = integers(problem.sign * Column.joined(weighted_sums(problem)[line] * w_scale, rises))
     low, high = (None if bound is None else rise for bound, rise in zip(bounds, wy[-2:]))
-    return Data(x, w, wy[:-2], low, high), w_scale, y_scale
+    return Data(x, w, wy[:-2], low, high), x_scale, w_scale, y_scale
 
 
 def _guess(data: Data) -> Index:

@@ -29,8 +29,8 @@ def descent(kind: type[S], data: Data, knots: Index) -> Iterator[S]:
 
 def _pruned(spline: S) -> S:
     """Drop the knots that bend the wrong way, until none does."""
-    while (wrong := spline.bends < 0).any():
-        spline = type(spline)(spline.data, spline.knots[~wrong])
+    while spline.wrong.any():
+        spline = type(spline)(spline.data, spline.knots[~spline.wrong])
     return spline
 
 
@@ -55,7 +55,7 @@ def _with_knot(spline: S, point: int) -> S:
     """
     place = np.searchsorted(spline.knots, point)
     knots, bends = np.insert(spline.knots, place, point), np.insert(spline.bends, place, 0)
-    while len(wrong := np.flatnonzero((spline := type(spline)(spline.data, knots)).bends < 0)):
+    while len(wrong := np.flatnonzero((spline := type(spline)(spline.data, knots)).wrong)):
         shares: Array = bends[wrong] / (bends[wrong] - spline.bends[wrong])
         first = shares.argmin()
         bends = bends + (spline.bends - bends) * shares[first]

@@ -10,13 +10,14 @@ at point i is the double sum Σ_{j < i} w_j (θ_j − y_j)(x_i − x_j), plus th
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpz
+from flint import fmpz
 
+from symcert.exact.arrays import narrowed, times
 from symcert.exact.column import Array, Column, Index
 
 _ROUNDING = 1e-15
@@ -43,7 +44,6 @@ class Spline(ABC):
         self.widths = np.append(np.diff(data.x[knots]), 1)
         self.offsets = data.x - self.spread(data.x[knots])
         self.values = self._solve(*self._moments())
-        self.slopes = np.diff(self.values) / self.widths[:-1]
 
     def spread(self, per_segment: Array) -> Array:
         return np.repeat(per_segment, self.sizes)
@@ -59,16 +59,16 @@ class Spline(ABC):
         return [np.add.reduceat(terms, self.starts) for terms in (wu * u, wu * t, w * t * t, wy * u, wy * t)]
 
     def _tails(self) -> list[tuple[slice, Any]]:
-        tails = (slice(self.knots[0]), self.data.low), (slice(self.knots[-1] + 1, None), self.data.high)
-        return [(tail, slope) for tail, slope in tails if slope is not None]
+        """The points beyond each outer knot, and their slope. There are none where there is no bound."""
+        return [(slice(self.knots[0]), self.data.low or 0), (slice(self.knots[-1] + 1, None), self.data.high or 0)]
 
     @cached_property
-    def bends(self) -> Array:
-        """At each knot. An end with no bound has no constraint, and is given the bend 1 so that it stays a knot."""
-        low, high = self.data.low, self.data.high
-        bends = np.diff(np.concatenate([[low or 0], self.slopes, [high or 0]]))
-        bends[[end for end, bound in ((0, low), (-1, high)) if bound is None]] = 1
-        return bends
+    def wrong(self) -> Array:
+        """Whether each knot bends the wrong way. An end with no bound has no constraint, so it never does."""
+        wrong = self._bend_signs() < 0
+        wrong[0] &= self.data.low is not None
+        wrong[-1] &= self.data.high is not None
+        return wrong
 
     def _double_sums(self, residuals: Array) -> Array:
         steps = np.concatenate([[0], np.cumsum(residuals[:-1]) * np.diff(self.data.x)])
@@ -76,8 +76,16 @@ class Spline(ABC):
         return np.cumsum(steps)
 
     @abstractmethod
-    def _solve(self, uu: Array, ut: Array, tt: Array, yu: Array, yt: Array) -> Array:
+    def _solve(self, uu: Array, ut: Array, tt: Array, yu: Array, yt: Array) -> Any:
         """The heights at the knots."""
+
+    @property
+    @abstractmethod
+    def bends(self) -> Array:
+        """At each knot."""
+
+    def _bend_signs(self) -> Array:
+        return self.bends
 
     @property
     @abstractmethod
@@ -100,11 +108,19 @@ class FloatSpline(Spline):
         return np.asarray(dptsv(diagonal, (ut / h**2)[:-1], right)[2] if len(h) > 1 else right / diagonal)
 
     @cached_property
+    def _slopes(self) -> Array:
+        """Before the first knot, and after each."""
+        return np.concatenate([[self.data.low or 0], np.diff(self.values) / self.widths[:-1], [self.data.high or 0]])
+
+    @cached_property
+    def bends(self) -> Array:
+        return np.diff(self._slopes)
+
+    @cached_property
     def pulls(self) -> Array:
         x, w = self.data.x, self.data.w
-        slopes = self.spread(np.append(self.slopes, 0))
-        for tail, slope in self._tails():
-            slopes[tail] = slope
+        slopes = self.spread(self._slopes[1:])
+        slopes[: self.knots[0]] = self._slopes[0]
         nu = self._double_sums(w * (self.spread(self.values) + slopes * self.offsets) - self.data.wy)
         nu -= np.interp(x, x[self.knots], nu[self.knots])  # rounding errors add up along the line
         nu[np.abs(nu) < self.spread(_ROUNDING * np.add.reduceat(w, self.starts) * self.widths)] = 0
@@ -118,52 +134,76 @@ class FloatSpline(Spline):
 class ExactSpline(Spline):
     """For integers. Adjacent knots cut the equations into independent blocks, each with a denominator of its own."""
 
-    def _solve(self, uu: Array, ut: Array, tt: Array, yu: Array, yt: Array) -> Array:
+    def _solve(self, uu: Array, ut: Array, tt: Array, yu: Array, yt: Array) -> Column:
         h, g = self.widths, np.roll(self.widths, 1)  # after and before each knot; its equation is multiplied by g² h²
         diagonal, right = uu * g * g + np.roll(tt, 1) * h * h, (yu * g + np.roll(yt, 1) * h) * g * h
         rows = list(zip(np.roll(ut, 1) * h * h, diagonal, ut * g * g, right))
-        self.blocks = list(pairwise([0, *(np.flatnonzero(ut == 0) + 1).tolist()]))
-        return np.array([value for start, stop in self.blocks for value in _tridiagonal(rows[start:stop])], object)
+        self._last = np.flatnonzero(ut == 0)  # knot of each block
+        tops, bottoms = [], []
+        for start, stop in pairwise([0, *(self._last + 1).tolist()]):
+            heights, bottom = _tridiagonal(rows[start:stop])
+            # The determinant clears the slopes too, as it is a multiple of the one that they have as unknowns.
+            rises = [(after - before) // width for (before, after), width in zip(pairwise(heights), h[start:stop])]
+            common = reduce(fmpz.gcd, rises, bottom.gcd(heights[0]))
+            tops += [height // common for height in heights]
+            bottoms.append(bottom // common)
+        return Column(tops, bottoms, np.cumsum(np.roll(ut, 1) == 0) - 1)
+
+    @cached_property
+    def _slopes(self) -> Column:
+        """Before the first knot, and after each."""
+        between = (self.values[1:] - self.values[:-1]) / Column(self.widths[:-1].tolist())
+        return Column.joined(Column([self.data.low or 0]), between, Column([self.data.high or 0]))
+
+    def _bend_signs(self) -> Array:
+        return (self._slopes[1:] - self._slopes[:-1]).signs()
+
+    @cached_property
+    def bends(self) -> Array:
+        return np.array((self._slopes[1:] - self._slopes[:-1]).values(), object)
+
+    @cached_property
+    def _rises(self) -> Array:
+        """The numerator of the slope after each point, over its block's denominator; 0 between two blocks."""
+        rises = np.diff(self.values.tops.astype(object), append=0) // self.widths
+        rises[self._last] = 0
+        rises = self.spread(rises)
+        for (tail, slope), end in zip(self._tails(), (0, -1)):
+            rises[tail] = slope * self.values.bottoms.item(end)
+        return rises
+
+    def _over_blocks(self, tops: Array) -> Column:
+        return Column(tops, self.values.bottoms, self.spread(self.values.which))
 
     @cached_property
     def heights(self) -> Column:
-        """Over one denominator in each block, which also clears the slopes within it."""
-        values, slopes = self.values.tolist(), [*self.slopes.tolist(), fmpq(0)]
-        bottoms = []
-        for start, stop in self.blocks:
-            slopes[stop - 1], bottom = fmpq(0), values[start].q
-            for slope in slopes[start : stop - 1]:
-                bottom = bottom.lcm(slope.q)
-            bottoms.append(bottom)
-        block = np.repeat(np.arange(len(bottoms)), [stop - start for start, stop in self.blocks])
-        at_knots, rises = (
-            self.spread(np.array([v.p * (bottoms[b] // v.q) for v, b in zip(part, block.tolist())], object))
-            for part in (values, slopes)
-        )
-        which = self.spread(block)
-        for tail, slope in self._tails():
-            rises[tail] = slope * bottoms[0 if tail.start is None else -1]
-        return Column(at_knots + rises * self.offsets, bottoms, which)
+        return self._over_blocks(self.spread(self.values.tops) + self._rises * self.offsets)
+
+    def chords(self) -> Column:
+        """The slope from each point to the next, over the denominator of the heights wherever it can be."""
+        places = np.arange(m := len(self.data.x))
+        places[self.knots[self._last]] = m + np.arange(len(self._last))
+        return Column.joined(self._over_blocks(self._rises), self._slopes[self._last + 1])[places[:-1]]
 
     @cached_property
     def pulls(self) -> Array:
         """Both sums are 0 again at the end of each block, so its denominator is never mixed with the next."""
-        theta = self.heights
-        return self._double_sums(self.data.w * theta.tops - self.data.wy * theta.bottoms.astype(object)[theta.which])
+        theta, w = self.heights, narrowed(self.data.w)
+        return self._double_sums(times(theta.tops, w) - self.data.wy * theta.bottoms[theta.which])
 
     @property
     def nu(self) -> Column:
-        return Column(self.pulls, self.heights.bottoms, self.heights.which)
+        return self._over_blocks(self.pulls)
 
     def multipliers(self, points: Index) -> Array:
         return np.array(self.nu[points].values(), object)
 
 
-def _tridiagonal(rows: list[tuple[int, int, int, int]]) -> list[fmpq]:
-    """Solve a_j v_{j−1} + b_j v_j + c_j v_{j+1} = r_j, where only the first a and the last c are 0.
+def _tridiagonal(rows: list[tuple[int, int, int, int]]) -> tuple[list[fmpz], fmpz]:
+    """Solve a_j v_{j−1} + b_j v_j + c_j v_{j+1} = r_j, where only the first a and the last c are 0, by Cramer's rule.
 
     Elimination keeps the leading minors and their right sides, so a long number is only ever multiplied by a short one.
-    By Cramer's rule the last minor clears every denominator, which makes the divisions on the way back exact.
+    The last minor is the determinant, which clears every denominator and makes the divisions on the way back exact.
     """
     before, minor, side, c_before = fmpz(0), fmpz(1), fmpz(0), 0
     for a, b, c, r in rows:
@@ -171,4 +211,4 @@ def _tridiagonal(rows: list[tuple[int, int, int, int]]) -> list[fmpq]:
     tops = [fmpz(0), side]
     for a, b, c, r in rows[:0:-1]:
         tops.append((r * minor - b * tops[-1] - c * tops[-2]) // a)
-    return [fmpq(top, minor) for top in tops[:0:-1]]
+    return tops[:0:-1], minor
