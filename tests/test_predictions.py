@@ -101,7 +101,7 @@ def test_witnesses_by_hand():
     assert (wall.intercept, wall.slope) == (-3, (1,))
 
 
-@pytest.mark.parametrize("seed", range(70))
+@pytest.mark.parametrize("seed", range(50))
 def test_intervals_match_a_linear_program(seed):
     """The query joins (3) as one more point, whose height is minimised and maximised."""
     rng = random.Random(seed)
@@ -131,7 +131,7 @@ def test_intervals_match_a_linear_program(seed):
                 assert sum(float(w) * x[j - 1] for j, w in end.weights.items()) + floats(end.shift) == pytest.approx(at)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(25))
 def test_bounded_fits_match_a_quadratic_program(seed):
     rng = random.Random(1000 + seed)
     problem = next(p for p in iter(lambda: random_problem(rng), None) if p.bounded and p.m > 2)

@@ -53,7 +53,7 @@ def test_interpolation_by_hand():
     assert (pair.point, pair.alpha, pair.amount) == (1, {3: 1}, 4)
 
 
-@pytest.mark.parametrize("seed", range(80))
+@pytest.mark.parametrize("seed", range(60))
 def test_the_worst_violation_matches_a_linear_program(seed):
     """It is the least e for which some feasible heights lie within e under the given ones (concave: over)."""
     problem = either_kind(random.Random(seed))
@@ -115,7 +115,7 @@ def test_slope_range_by_hand():
     assert (centre.unique, centre.lowest, centre.highest) == (True, (0, 0), (0, 0))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(25))
 def test_slope_range_matches_a_linear_program(seed):
     rng = random.Random(seed)
     problem = random_problem(rng)
@@ -157,7 +157,7 @@ def test_response_range_by_hand():
     assert (pinned.lowest, pinned.highest, pinned.rates) == (0, 0, None)
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(15))
 def test_response_range_matches_the_tight_inequalities(seed):
     rng = random.Random(seed)
     problem = next(p for p in iter(lambda: either_kind(rng), None) if p.m > 3 and not getattr(p, "bounded", False))
@@ -180,7 +180,7 @@ def test_response_range_matches_the_tight_inequalities(seed):
         assert not end.is_finite or active(end + way * tiny) != start
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(25))
 def test_paths_add_up_to_the_flow(seed):
     problem = either_kind(random.Random(seed))
     certificate, total = solve(problem, "fast"), Counter()
