@@ -12,7 +12,7 @@ from typing import Any
 
 WARMED = [
     "networkx",
-    "sympy",
+    "sympy.combinatorics",  # which sympy imports on its first sum
     "scipy.linalg",
     "scipy.optimize",
     "scipy.sparse.csgraph",
@@ -23,6 +23,9 @@ WARMED = [
     "symcert.solvers.order",
     "symcert.solvers.planes",
     "symcert.solvers.symbolic",
+    "symcert.exact.decimals",
+    "symcert.exact.expressions",
+    "symcert.explore.predictions",
     "symcert.files.saving",
 ]
 ENOUGH = 3.0

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -24,7 +23,7 @@ VARIANTS: list[dict[str, Any]] = [
     {"design": "heavy-tailed", "trend": "softplus", "noise": 1.0},
     {"design": "uniform", "trend": "affine", "noise": 0.3},
 ]
-DENSITIES = [("exponential", 6), ("exponential", 3), ("uniform", 6), ("heavy-tailed", 6)]
+DENSITIES = [("exponential", 6), ("exponential", 3), ("exponential", 9), ("uniform", 6), ("heavy-tailed", 6)]
 
 
 def compare(bench: Bench, title: str, pairs: Iterable[Pair], sides: tuple[str, str] | None = None) -> list[float]:
@@ -72,8 +71,8 @@ def space(bench: Bench) -> None:
 
 
 def cvxpy(bench: Bench) -> None:
-    data = samples(bench, [(2, 50), (2, 100), (2, 200)], variants=2)
-    pairs = _against(peers.cvxpy_full_program, data, partial(import_module, "cvxpy"))
+    data, tiny = samples(bench, [(2, 50), (2, 100), (2, 200)], variants=2), sample(4, 2)
+    pairs = _against(peers.cvxpy_full_program, data, partial(peers.cvxpy_full_program, tiny.x, tiny.y))
     compare(bench, "Against cvxpy on the full program", pairs)
 
 
@@ -93,12 +92,15 @@ def line_growth(bench: Bench) -> None:
 
 
 def density(bench: Bench) -> None:
-    def task(n: int, distribution: str, decimals: int) -> Task:
+    def task(n: int, distribution: str, decimals: int | None) -> Task:
         return Task(ours.density, (observations(n, distribution, decimals, bench.seed),), ours.likelihood)
 
     tasks = {"{}, {} decimals".format(*case): (task(10**6, *case), task(10**5, *case)) for case in DENSITIES}
     pairs = [(name, large, Task(scipy_density, large.arguments, log_likelihood)) for name, (large, _) in tasks.items()]
     conclusion(compare(bench, "A density of 10⁶ observations, against NumPy and SciPy", pairs), 20)
+    raw = task(10**6, "exponential", None)
+    pairs = [("exponential, 17 digits", raw, Task(scipy_density, raw.arguments, log_likelihood))]
+    conclusion(compare(bench, "The same with unrounded floats, which outgrow machine integers", pairs), 20)
     compare(bench, "Growth of a density", [(name, *both) for name, both in tasks.items()], ("n = 10⁶", "n = 10⁵"))
 
 
@@ -140,17 +142,17 @@ def saved(bench: Bench) -> None:
 
 
 def start_up(bench: Bench) -> None:
-    imports, sides = Task(ours.python, ("-c", "import sympy, networkx")), ("command", "baseline")
     with TemporaryDirectory() as folder:
         paths = [Path(folder, f"{k}.yaml") for k in range(40)]
         for k, path in enumerate(paths):
             symcert.save(ours.regress(sample(5, 1, seed=bench.seed + k)), path)
-        one, forty = Task(ours.command, ("check", paths[0])), Task(ours.command, ("check", *paths))
-        for name, task, target in (
-            ("`check` of a small file", one, 1.3),
-            ("`--help`", Task(ours.command, ("--help",)), 0.5),
-        ):
-            conclusion(
-                compare(bench, f"{name}, against importing sympy and networkx", [(name, task, imports)], sides), target
-            )
-        compare(bench, "Forty small files, against one", [("`check`", forty, one)], sides)
+        imports = bench.measure(Task(ours.python, ("-c", "import sympy, networkx")))
+        commands = ("--help",), ("check", paths[0]), ("check", *paths)
+        usage, one, forty = (bench.measure(Task(ours.command, words)) for words in commands)
+    heading("Start-up", ["command", "against", "command, s", "against, s", "ratio", "target"])
+    for name, run, other, baseline, target in (
+        ("`--help`", usage, "importing sympy and networkx", imports, "0.5"),
+        ("`check` of a small file", one, "importing sympy and networkx", imports, "1.3"),
+        ("`check` of forty small files", forty, "one file", one, ""),
+    ):
+        row(name, other, seconds(run), seconds(baseline), figure(run.seconds / baseline.seconds), target)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 import symcert
-from benchmarks import ours
+from benchmarks import ours, peers
 from benchmarks.designs import sample
 from benchmarks.measure import Bench, Task
 from benchmarks.one_dimension import observations
@@ -92,6 +92,14 @@ def _copied(source: Path, target: Path) -> None:
     symcert.save(symcert.load(source), target)
 
 
+def audit(m: int, seed: int, folder: Path) -> Task:
+    """Of the main peer's heights."""
+    data, path = sample(m, 2, seed=seed), folder / "audit.csv"
+    columns = [data.x, data.y, peers.piqp_cutting_planes(data.x, data.y).fitted]
+    np.savetxt(path, np.column_stack(columns), "%.6f", ",", header="a,b,y,fitted", comments="")
+    return Task(ours.command, ("audit", path, "--x", "a,b", "--y", "y", "--fitted", "fitted"))
+
+
 FEATURES: dict[str, tuple[int, Feature]] = {
     "concave and increasing, d = 2": (100, fit(ours.regress, 2, shape="concave", slope_min=0)),
     "Lipschitz, d = 2": (100, fit(ours.regress, 2, slope_min=-1, slope_max=1)),
@@ -108,8 +116,9 @@ FEATURES: dict[str, tuple[int, Feature]] = {
     "`transcript` as Markdown, d = 2": (30, transcript(".md")),
     "`transcript` as HTML, d = 2": (30, transcript(".html")),
     "`check --complete` of heights, d = 2": (40, completion),
+    "`audit`, d = 2": (40, audit),
     "`regress` of a table, d = 1": (30_000, table),
-    "load and save as .json, d = 1": (10_000, saving(1, ".json")),
+    "load and save as .json, d = 1": (3000, saving(1, ".json")),
     "load and save as .json.gz, d = 2": (100, saving(2, ".json.gz")),
     "load and save as .yaml, d = 2": (20, saving(2, ".yaml")),
 }

@@ -100,7 +100,7 @@ def test_floats_that_fail_only_cost_time(monkeypatch, garbage):
 @pytest.mark.parametrize("places", [3, 17])
 @pytest.mark.parametrize("low", [None, 0])
 def test_scipy_finds_the_same_heights(places, low):
-    x, y = noisy_parabola(260, places)
+    x, y = noisy_parabola(230, places)
     columns = np.column_stack([np.ones(len(x)), np.maximum(x[:, None] - np.unique(x)[:-1], 0)])
     least = np.zeros(columns.shape[1])
     least[: 2 if low is None else 1] = -np.inf

@@ -15,7 +15,7 @@ from flint import fmpq, fmpz
 
 from symcert.errors import InputError, UndecidedError, inside, quoted, unknown
 from symcert.exact import limits
-from symcert.exact.arrays import changes, distinct
+from symcert.exact.arrays import Array, Index, changes, distinct
 from symcert.exact.column import Column
 from symcert.exact.grammar import Arithmetic, Lookup, Parser
 from symcert.exact.relations import SIGNS, Relation
@@ -23,7 +23,7 @@ from symcert.exact.values import ONE, ZERO, RationalFunction, Value, denominator
 
 T = TypeVar("T")
 _NO_LISTS = str | bytes | Mapping | Set
-_SHORT = re.compile(r"-?(?:[0-9]{1,18}+(?:/[1-9][0-9]{0,17}+)?|0\.0{0,20}[0-9]{1,18}+|(?=.{3,19}\Z)[0-9]++\.[0-9]++)")
+_SHORT = r"-?(?:[0-9]{1,18}+(?:/[1-9][0-9]{0,17}+)?|0\.0{0,20}[0-9]{1,18}+|(?=[0-9.]{3,19}+(?:,|\Z))[0-9]++\.[0-9]++)"
 """A fraction or decimal whose integers have at most 18 significant digits, and so are machine integers."""
 _SIMPLE = re.compile(r"(-?[0-9]+)(?:\.([0-9]{1,400})|/([1-9][0-9]*))?")
 
@@ -107,14 +107,14 @@ class Reader(Arithmetic):
 
     def _texts(self, items: list[str]) -> Column:
         """Plain decimals and fractions are the bulk of any large file, so they skip the parser and every gcd."""
-        texts = np.array(items, object)
-        new = changes(texts)  # neighbours are often equal
-        rows = np.flatnonzero(new)
-        short = np.fromiter(map(bool, map(_SHORT.fullmatch, texts[rows])), bool)
+        texts = np.fromiter(items, object, len(items))
+        rows = np.flatnonzero(new := changes(texts))  # neighbours are often equal
+        short = _are_short(texts[rows].tolist())
         column = Column.joined(_short_numbers(texts[rows[short]].tolist()), self._others(items, rows[~short].tolist()))
         column = Column.of(column) if column.symbolic else column.unified()
         places = np.where(short, np.cumsum(short), np.cumsum(~short) + short.sum()) - 1
-        return column[np.take(places, np.cumsum(new) - 1)]
+        of_row: Index = places[np.cumsum(new) - 1]
+        return column[of_row]
 
     def _others(self, items: list[str], rows: list[int]) -> Column:
         tops: list[Any] = []
@@ -197,6 +197,14 @@ class Reader(Arithmetic):
         except UndecidedError as error:
             raise InputError(str(error)) from None
         return total
+
+
+def _are_short(items: list[str]) -> Array:
+    """Which texts match _SHORT. Usually all do, and one match over them all is quicker than one for each."""
+    text = ",".join([*items, ""]) if max(map(len, items)) < 50 else ""
+    if text.count(",") == len(items) and re.fullmatch(f"(?:{_SHORT},)*+", text):
+        return np.ones(len(items), bool)
+    return np.fromiter(map(bool, map(re.compile(_SHORT).fullmatch, items)), bool)
 
 
 def _short_numbers(items: list[str]) -> Column:
