@@ -78,7 +78,7 @@ def _pieces(scene: Scene, held: dict[str, fmpq], chosen: Any) -> Iterator[Piece]
 
 
 def _grid(pieces: Sequence[Piece]) -> tuple[list[fmpq], list[fmpq]]:
-    """Where a case or a denominator may end, and samples from a little before the first such place to after the last."""
+    """Where a case or a denominator may end, and samples from before the first such place to after the last."""
     limits = [r.value for where, _ in pieces for r in where] + [denominator(v) for _, values in pieces for v in values]
     breaks = [_rational(cell) for cell in roots.samples(limits)[1::2]]
     first, last = (breaks[0], breaks[-1]) if breaks else (ZERO, ZERO)

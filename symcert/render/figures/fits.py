@@ -87,9 +87,12 @@ def _convex_band(
 def _on_a_plane(scene: Scene, axes: Any, scale: Scale, y: Array, theta: Array) -> str:
     problem, ((u, across), (v, up)) = scene.problem, map(scene.inputs, (0, 1))
     low, high = min(y.min(), theta.min()), max(y.max(), theta.max())
-    levels = MaxNLocator(14).tick_values(low, high) if low < high else np.array([low - 1, low + 1])
+    levels = MaxNLocator(16, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high) if low < high else [low - 1, low + 1]
     stepped = isinstance(problem, Isotonic)
-    colours = {"cmap": _SHADES, "norm": Normalize(*levels[[0, -1]]) if stepped else BoundaryNorm(levels, _SHADES.N)}
+    colours = {
+        "cmap": _SHADES,
+        "norm": Normalize(levels[0], levels[-1]) if stepped else BoundaryNorm(levels, _SHADES.N),
+    }
     size, rows = 1.4 * dots(len(y))["markersize"], problem.points.of_row
     data = axes.scatter(u[rows], v[rows], size**2, y, edgecolor=INK, linewidth=size / 16, zorder=3, **colours)
     axes.figure.colorbar(data, label=scale.label(scene.name()), aspect=28).outline.set_visible(False)

@@ -125,7 +125,8 @@ def _on_a_plane(scene: Scene, figure: Any, edges: Array, amounts: Column, residu
     figure.set_size_inches(5.8, 4.6)
     _mark(scene, axes, np.column_stack([u, v]), size + 4)
     most = f"; the largest {_ARROWS:,} of {len(edges):,} are drawn" * (len(edges) > _ARROWS)
-    return ", darker where they are larger" + ", over the first two coordinates" * (scene.problem.d > 2) + most
+    over = ", over the first two coordinates" if scene.problem.d > 2 else ""
+    return f", darker where they are larger{over}{most}"
 
 
 def _mark(scene: Scene, axes: Any, places: Array, size: float) -> None:

@@ -24,26 +24,29 @@ from symcert.model.problem import Problem
 from symcert.model.program import Program
 from symcert.model.regression import Regression
 
-STEPS = 12_000
-"""The most products that Lean is asked to compute. Its kernel keeps every one in memory."""
-DENSITY_ROWS = 200
-CHARACTERS = 5_000_000
+_STEPS = 12_000
+"""About the most products that Lean's kernel is asked for. It keeps every one in memory."""
+_CHARACTERS = 1_000_000
 """Of the whole source, which long answers can fill even when there are few of them."""
-
 _RELATIONS = {"<=": ".le", "==": ".eq", ">=": ".ge"}
 
 
 def require_small(problem: Problem) -> None:
     """Refuse a problem that Lean would not check in minutes. This looks at its size only."""
     if isinstance(problem, Density):
-        size, most, what = len(problem.x), DENSITY_ROWS, "rows"
-    elif isinstance(problem, LeastSquares):
-        size, most, what = len(problem.y) ** 2 * (problem.d + 1), STEPS, "rows² × (coordinates + 1)"
-    elif isinstance(problem, Program):
-        n = len(problem.names)
-        size, most, what = n * (n * n + 3 * len(problem.rows)), STEPS, "variables × (variables² + 3 × constraints)"
+        _require_at_most(200, len(problem.x), "the number of rows")
+    if isinstance(problem, LeastSquares):
+        _require_at_most(30, problem.d, "the number of coordinates")
+        _require_at_most(_STEPS, len(problem.y) ** 2 * (problem.d + 1), "rows² × (coordinates + 1)")
+    if isinstance(problem, Program):
+        n, count = len(problem.names), len(problem.rows)
+        _require_at_most(200, count, "the number of constraints")
+        _require_at_most(_STEPS, n * (n * n + 3 * count), "variables × (variables² + 3 × constraints)")
+
+
+def _require_at_most(most: int, size: int, what: str) -> None:
     if size > most:
-        raise InputError(f"this problem is too large for Lean: {what} is {size:,}, and the limit is {most:,}")
+        raise InputError(f"this is too large for Lean: {what} is {size:,}, and the limit is {most:,}")
 
 
 def source(certificate: Certificate) -> str:
@@ -58,10 +61,7 @@ def source(certificate: Certificate) -> str:
         f"{_text('opening')}\n{body}\n"
         f"example : {theorem.title()} (R := Rat) := {theorem}\n#print axioms {theorem}\n"
     )
-    if len(text) > CHARACTERS:
-        raise InputError(
-            f"these numbers are too long for Lean: {len(text):,} characters, and the limit is {CHARACTERS:,}"
-        )
+    _require_at_most(_CHARACTERS, len(text), "the number of characters to write")
     return text
 
 
