@@ -32,7 +32,16 @@ FORMATS: dict[str, dict[str, Any]] = {
 """Each with the metadata to leave out, so that the bytes do not depend on the day."""
 _CORNERS = 4000
 """A layer with more, at five to a mark, is drawn in pixels even in an SVG or a PDF, so that the file stays small."""
-_FALLBACKS = ["Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans SC", "PingFang SC", "Microsoft YaHei"]
+_FALLBACKS = [
+    "Noto Sans CJK SC",
+    "Noto Sans CJK JP",
+    "Source Han Sans SC",
+    "PingFang SC",
+    "Microsoft YaHei",
+    "WenQuanYi Zen Hei",
+    "Droid Sans Fallback",
+]
+"""Fonts for the Chinese characters that matplotlib's own font lacks."""
 _STYLE = {
     "figure.figsize": (6, 3.8),
     "figure.constrained_layout.use": True,
