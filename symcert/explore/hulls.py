@@ -12,7 +12,6 @@ from symcert.model.isotonic import Isotonic
 from symcert.model.points import ranks
 from symcert.model.regression import Regression
 from symcert.solvers.pooling import clipped
-from symcert.solvers.scaling import integers
 
 Alpha = Callable[[int], dict[int, fmpq]]
 Hull = tuple[Column, tuple[Column, ...], Alpha]
@@ -75,25 +74,15 @@ def lower_hull(problem: Regression, theta: Column) -> Hull:
     """The solver's hull: found in floats, and corrected exactly."""
     from symcert.solvers.planes import doubles, hull, sites
 
-    m, s = problem.m, problem.sign
-    x, scales = zip(*map(integers, problem.points.x))
-    vectors, fixed = [np.column_stack([np.ones(m, object), *x])], []
-    for way, bounds in (-s, problem.slope_min), (s, problem.slope_max):
-        limited = [(k, bound) for k, bound in enumerate(bounds) if bound is not None]
-        vectors += [way * np.eye(1, problem.d + 1, k + 1, object) for k, _ in limited]
-        fixed += [s * way * bound / scales[k] for k, bound in limited]
-    heights = Column.joined(s * theta, Column.of(fixed))
-    exact, kept = sites.arrange(np.vstack(vectors), heights, np.ones(m, object))
+    exact = sites.Sites(problem, theta)
     with np.errstate(all="ignore"):
         guess = doubles.Doubles(exact)
         guess.cuts(guess.y)
-    planes, cuts = hull.Hull(exact, guess.bases).descend(heights)
-    found = dict(zip(kept, planes))
-    intercept, *slopes = (s * scale * found.get(k, Column([0] * m)) for k, scale in enumerate([1, *scales]))
+    planes, cuts = hull.Hull(exact, guess.bases).descend(exact.y)
 
     def alpha(i: int) -> dict[int, fmpq]:
         row = cuts.sites[:, 0].tolist().index(i)
         (_, total), *terms = zip(cuts.sites[row].tolist(), cuts.coefficients[row])
-        return {j: fmpq(-c, total) for j, c in terms if c and j < m}
+        return {j: fmpq(-c, total) for j, c in terms if c and j < problem.m}
 
-    return intercept + dot(slopes, problem.points.x), tuple(slopes), alpha
+    return problem.sign * dot(planes, [Column(c) for c in exact.vectors[: problem.m].T]), exact.slopes(planes), alpha

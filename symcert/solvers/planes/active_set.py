@@ -4,108 +4,129 @@ A round ends at the best fit on which the active cuts are tight, with multiplier
 on the optimum and depends on that set of cuts alone. Each round raises it, so no set comes twice.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
+from math import inf
 
 import numpy as np
-from flint import fmpq, fmpz
+from flint import ctx, fmpz
 
-from symcert.exact.column import Column, Index
+from symcert.exact.column import Column
 from symcert.progress import report
 from symcert.solvers.planes.basis import surely_independent, well_conditioned
 from symcert.solvers.planes.cuts import Cuts, surrounding
 from symcert.solvers.planes.equalities import densely, project, sparsely
 from symcert.solvers.planes.hull import Hull
-from symcert.solvers.planes.integers import python_integers, whole
-from symcert.solvers.planes.lifting import IllConditioned
+from symcert.solvers.planes.lifting import IllConditionedError
 from symcert.solvers.planes.search import Hint
 from symcert.solvers.planes.sites import Sites
+from symcert.solvers.scaling import integers
 
-DIGITS = 12
+FIRST_PRIME = 2**61
+PATIENCE = 40  # corrections that a hint is worth
 FEW = 30  # cuts, up to which the dense method is the faster
 
 
+class _PoorHintError(Exception):
+    """A more precise search is now likely to be quicker than more corrections."""
+
+
 @dataclass(frozen=True)
-class Fit:
+class Optimum:
     heights: Column
+    planes: list[Column]  # the coordinates of a feasible plane through each point
     cuts: Cuts  # all tight
     multipliers: Column  # all positive
 
 
-def minimise(sites: Sites, hint: Hint, unit: fmpq) -> tuple[Fit, list[Column]]:
-    """The optimal fit, and the coordinates of a feasible plane through each point."""
-    primes = (n for n in count(2**61) if fmpz(n).is_prime())
-    hull = Hull(sites, hint.bases)
-    fit = _settle(sites, *_rounded(sites, hint, unit), primes, hasty=True)
-    for number in count(1):
-        planes, violated = hull.descend(fit.heights)
-        if not len(violated):
-            break
-        report(f"exact round {number}: {len(violated)} points above the hull")
-        start = fit.cuts + violated, Column.joined(fit.multipliers, Column([0] * len(violated)))
-        attempt = _settle(sites, *start, primes, hasty=True)
-        fit = attempt if _loss(sites, attempt) > _loss(sites, fit) else _settle(sites, *start, primes, hasty=False)
-    return fit, planes
+def minimise(sites: Sites, hints: Iterable[Hint]) -> Optimum:
+    """Go on from the first hint that needs few corrections, or else from the last, however many it needs."""
+    for tried, hint in enumerate(hints):
+        with suppress(_PoorHintError):
+            # A dense solve counts as m corrections. The later hints are for systems that may need one.
+            return _ActiveSet(sites, hint, PATIENCE + sites.m * bool(tried)).run()
+    return _ActiveSet(sites, hint, inf).run()
 
 
-def _rounded(sites: Sites, hint: Hint, unit: fmpq) -> tuple[Cuts, Column]:
-    """The hint's true cuts, the strongest first, with short decimals for multipliers."""
-    usable = np.flatnonzero((hint.multipliers > 1e-150) & (hint.multipliers < 1e50))
-    usable = usable[np.argsort(-hint.multipliers[usable], kind="stable")]
+class _ActiveSet:
+    """Cuts with multipliers >= 0, which only ever move uphill in the dual problem."""
+
+    def __init__(self, sites: Sites, hint: Hint, patience: float) -> None:
+        self.sites, self.hull, self.patience = sites, Hull(sites, hint.bases), patience
+        self.cuts, self.multipliers = _rounded(sites, hint)
+        self.primes = (n for n in count(FIRST_PRIME) if fmpz(n).is_prime())
+
+    def run(self) -> Optimum:
+        while True:
+            heights = self._settle()
+            planes, violated = self.hull.descend(heights)
+            if not len(violated):
+                return Optimum(heights, planes, self.cuts, self.multipliers)
+            self._spend(len(violated))
+            self.cuts += violated
+            self.multipliers = Column.joined(self.multipliers, Column([0] * len(violated)))
+
+    def _settle(self) -> Column:
+        """Drop cuts until the rest can all be tight with positive multipliers, and give those heights.
+
+        Until a step has positive length, uphill means raising the multiplier of some violated cut. So they are
+        not all dropped before then, and the round makes progress.
+        """
+        while True:
+            report(f"exact stage: {len(self.cuts)} active inequalities")
+            heights, target, ascent = self._solve()
+            if (target.signs() < 0).any():
+                self._spend(1)
+                self._advance(self.multipliers, target - self.multipliers)
+            elif ascent is not None:
+                self._advance(target, ascent)
+            else:
+                active = target.signs() > 0
+                self.cuts, self.multipliers = self.cuts[active], target[active]
+                return heights
+
+    def _solve(self) -> tuple[Column, Column, Column | None]:
+        """The best heights with a basis of the cuts tight, their multipliers, and a way up if some cut stays loose."""
+        sites, cuts = self.sites, self.cuts
+        if len(cuts) > FEW:
+            with suppress(IllConditionedError):
+                heights, target = project(sites, cuts, well_conditioned(cuts, sites.m), self.multipliers, sparsely)
+                if not any(cuts.values(integers(heights)[0])):
+                    return heights, target, None
+            self._spend(sites.m)
+        basic = surely_independent(cuts, sites.m, next(self.primes))
+        heights, target = project(sites, cuts, basic, self.multipliers, densely)
+        loose = Column(cuts.values(integers(heights)[0])).signs()
+        if not loose.any():
+            return heights, target, None
+        # Under slope bounds, dependent cuts need not be tight together. Trading their multipliers against the
+        # basic ones then leaves the heights alone and raises the dual at a constant rate.
+        return heights, target, project(sites, cuts, basic, target + Column(loose), densely)[1] - target
+
+    def _advance(self, start: Column, direction: Column) -> None:
+        """Move until multipliers fall to 0, and drop their cuts. Some do, unless the prime was unlucky."""
+        falling = direction.signs() < 0
+        moved = start + direction * min((-start[falling] / direction[falling]).values(), default=0)
+        kept = ~falling | (moved.signs() > 0)
+        self.cuts, self.multipliers = self.cuts[kept], Column.of(moved[kept])
+
+    def _spend(self, corrections: int) -> None:
+        self.patience -= corrections
+        if self.patience < 0:
+            raise _PoorHintError
+
+
+def _rounded(sites: Sites, hint: Hint) -> tuple[Cuts, Column]:
+    """The hint's true cuts, the strongest first, with decimals for multipliers."""
+    sizes = hint.multipliers.astype(float)
+    usable = np.flatnonzero((sizes > 1e-250) & (sizes < 1e20))
+    usable = usable[np.argsort(-sizes[usable], kind="stable")]
     cuts, valid = surrounding(sites, hint.cuts[usable])
-    guessed, own = hint.multipliers[usable[valid]], cuts.coefficients[:, 0]
-    places = DIGITS + int(-np.log10(guessed.min(initial=1)))
+    unit, own = sites.spread * sites.weights.max(), cuts.coefficients[:, 0]
+    places = hint.bits // 5 + int(-np.log10(sizes[usable].min(initial=1)))
     scale = fmpz(10) ** (places + len(str((own.max(initial=1) / unit).ceil())))
-    tops = python_integers(guessed * 10.0**places) * (unit * scale).floor()
-    return cuts, Column(tops // own // 10**places, [scale])
-
-
-def _settle(sites: Sites, cuts: Cuts, multipliers: Column, primes: Iterator[int], hasty: bool) -> Fit:
-    """Drop cuts until the rest can all be tight with multipliers >= 0.
-
-    Haste drops every cut that objects, and promises nothing. Otherwise the multipliers only move uphill in the
-    dual, and a cut goes when its own reaches 0. Such a direction raises the multiplier of some violated cut, so
-    not all of those go before a step of positive length.
-    """
-    while True:
-        basic, heights, target = _projected(sites, cuts, multipliers, next(primes), hasty)
-        values = cuts.values(whole(heights)[0])
-        negative, loose = target.signs() < 0, values.astype(bool)
-        if not (negative | loose).any():
-            active = target.signs() > 0
-            return Fit(heights, cuts[active], target[active])
-        report(f"exact stage: {len(cuts)} active inequalities")
-        if hasty:
-            cuts, multipliers = cuts[~(negative | loose)], multipliers[~(negative | loose)]
-        elif negative.any():
-            cuts, multipliers = _advance(cuts, multipliers, target - multipliers)
-        else:
-            # Under slope bounds, cuts can be parallel yet not tight together. Trading the multiplier of one
-            # against the basic ones leaves the heights alone and raises the dual at a constant rate.
-            k = loose.argmax()
-            nudged = target + Column((np.arange(len(cuts)) == k) * (1 if values[k] > 0 else -1))
-            cuts, multipliers = _advance(cuts, target, project(sites, cuts, basic, nudged, densely)[1] - target)
-
-
-def _projected(sites: Sites, cuts: Cuts, given: Column, prime: int, hasty: bool) -> tuple[Index, Column, Column]:
-    if hasty and len(cuts) > FEW:
-        with suppress(IllConditioned):
-            basic = well_conditioned(cuts, sites.m)
-            return basic, *project(sites, cuts, basic, given, sparsely)
-    basic = surely_independent(cuts, sites.m, prime)
-    return basic, *project(sites, cuts, basic, given, densely)
-
-
-def _advance(cuts: Cuts, multipliers: Column, direction: Column) -> tuple[Cuts, Column]:
-    """Move until a multiplier falls to 0, and drop its cut. Only an unlucky prime gives a direction where none falls."""
-    falling = direction.signs() < 0
-    moved = multipliers + direction * min((-multipliers[falling] / direction[falling]).values(), default=0)
-    kept = ~falling | (moved.signs() > 0)
-    return cuts[kept], Column.of(moved[kept])
-
-
-def _loss(sites: Sites, fit: Fit) -> fmpq:
-    residuals, scale = whole((fit.heights - sites.y)[: sites.m])
-    return fmpq(residuals**2 @ sites.weights, 2 * scale**2)
+    with ctx.workprec(hint.bits):
+        tops = np.fromiter((int(a * 10**places) for a in hint.multipliers[usable[valid]].tolist()), object)
+    return cuts, Column(tops * (unit * scale).floor() // own // 10**places, [scale])

@@ -5,7 +5,7 @@ from flint import nmod_mat
 from scipy import sparse
 
 from symcert.exact.column import Index
-from symcert.solvers.planes.cuts import Cuts, on_points
+from symcert.solvers.planes.cuts import Cuts
 
 DEPENDENT = 1e-11  # floats take a cut that is this close to the span of others to lie in it
 
@@ -18,7 +18,7 @@ def surely_independent(cuts: Cuts, m: int, prime: int) -> Index:
     echelon, rank = matrix.rref()
     chosen: list[int] = []
     for k in range(len(cuts)):
-        if len(chosen) < rank and echelon[len(chosen), k] != 0:
+        if len(chosen) < rank and int(echelon[len(chosen), k]):
             chosen.append(k)
     return np.array(chosen, np.intp)
 
@@ -31,8 +31,8 @@ def well_conditioned(cuts: Cuts, m: int) -> Index:
     nested = np.isin(cuts.sites[:, 1:], cuts.sites[:, 0]) & (cuts.coefficients[:, 1:] != 0)
     direct = np.flatnonzero(~nested.any(axis=1))
     centres, first = np.unique(cuts.sites[direct, 0], return_index=True)
-    shares = np.where(cuts.sites < m, cuts.coefficients, 0) / cuts.coefficients[:, :1]
-    rows = on_points(cuts.sites, shares.astype(float), m)
+    cut, point, entries = cuts.entries(m)
+    rows = sparse.csr_array(((entries / cuts.coefficients[cut, 0]).astype(float), (cut, point)), (len(cuts), m))
     rows = rows - rows[:, centres] @ rows[direct[first]]
     rows.data[abs(rows.data) < DEPENDENT / 1000] = 0
     rows.eliminate_zeros()

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
 from symcert.exact.column import Array, Column, Index
-from symcert.solvers.planes.integers import Mask, inverses, times
+from symcert.solvers.planes.batches import inverses, times
 from symcert.solvers.planes.sites import Sites
 
 
@@ -24,7 +23,7 @@ class Cuts:
     def __len__(self) -> int:
         return len(self.sites)
 
-    def __getitem__(self, chosen: Index | Mask) -> "Cuts":
+    def __getitem__(self, chosen: Array) -> "Cuts":
         return Cuts(self.sites[chosen], self.coefficients[chosen])
 
     def __add__(self, other: "Cuts") -> "Cuts":
@@ -32,7 +31,7 @@ class Cuts:
 
     def values(self, heights: Array) -> Array:
         """Positive where violated."""
-        return np.asarray(np.einsum("nj,nj->n", self.coefficients, heights[self.sites]))
+        return evaluated(self.sites, self.coefficients, heights)
 
     def entries(self, m: int) -> tuple[Index, Index, Array]:
         """The cut, the point and the value of each nonzero coefficient of a point."""
@@ -45,7 +44,7 @@ class Cuts:
         return self.sites[cut, 0], self.sites[cut, place], multipliers[cut] * Column(self.coefficients[cut, place])
 
 
-def surrounding(sites: Sites, rows: Index) -> tuple[Cuts, Mask]:
+def surrounding(sites: Sites, rows: Index) -> tuple[Cuts, Array]:
     """The cuts of those rows (a point, then other sites) that make one, and which rows they are."""
     scaled, sizes = inverses(sites.vectors, rows[:, 1:])
     coefficients = np.column_stack([sizes, -times(sites.vectors.astype(scaled.dtype)[rows[:, 0]], scaled)])
@@ -54,8 +53,5 @@ def surrounding(sites: Sites, rows: Index) -> tuple[Cuts, Mask]:
     return Cuts(rows[valid], (coefficients // np.gcd.reduce(coefficients, axis=1)[:, None]).astype(object)), valid
 
 
-def on_points(sites: Index, entries: Array, m: int) -> sparse.csr_array:
-    """A sparse matrix with a row per cut and a column per point. Rays, having fixed heights, are left out."""
-    kept = (sites < m) & (entries != 0)
-    starts = np.concatenate([[0], np.cumsum(kept.sum(axis=1))])
-    return sparse.csr_array((entries[kept], sites[kept], starts), (len(sites), m))
+def evaluated(sites: Index, coefficients: Array, heights: Array) -> Array:
+    return np.asarray(np.einsum("nj,nj->n", coefficients, heights[sites]))

@@ -7,11 +7,15 @@ from flint import fmpq, fmpq_mat
 
 from symcert.exact.column import Array, Column, Index
 from symcert.solvers.planes.cuts import Cuts
-from symcert.solvers.planes.integers import python_integers, whole
 from symcert.solvers.planes.lifting import solve_sparse
 from symcert.solvers.planes.sites import Sites
+from symcert.solvers.scaling import integers
 
+SLANT = 13
+"""Bits by which heights are scaled down against multipliers, so that the system's condition is about that of A
+rather than its square (Björck's scaled augmented system)."""
 Method = Callable[[Index, Index, Array, Array, Array], Column]
+"""From A (the cut, point and value of each entry), the weights and the right side, to θ and then μ."""
 
 
 def project(sites: Sites, cuts: Cuts, basic: Index, given: Column, method: Method) -> tuple[Column, Column]:
@@ -23,19 +27,20 @@ def project(sites: Sites, cuts: Cuts, basic: Index, given: Column, method: Metho
     others = np.setdiff1d(np.arange(len(cuts)), basic)
     _, at, flow = cuts[others].terms(given[others])
     pull = Column.of(sites.y[:m] * Column(sites.weights)) - flow.sum_by(at, len(sites.y))[:m]
-    rays, scale = whole(sites.y[m:])
+    rays, scale = integers(sites.y[m:])
     level = Column(-held.values(np.concatenate([np.zeros(m, object), rays])), [scale])
-    right, scale = whole(Column.joined(pull, level))
-    solution = method(*held.entries(m), sites.weights, python_integers(right)) * fmpq(1, scale)
+    right, scale = integers(Column.joined(pull, level))
+    solution = method(*held.entries(m), sites.weights, right) * fmpq(1, scale)
     multipliers = Column.joined(solution[m:], given[others])[np.argsort(np.concatenate([basic, others]))]
     return Column.joined(solution[:m], sites.y[m:]), multipliers
 
 
 def sparsely(cut: Index, point: Index, entries: Array, weights: Array, right: Array) -> Column:
-    m, bits = len(weights), np.frompyfunc(int.bit_length, 1, 1)
-    exponents = np.zeros(len(right), np.int64)
-    exponents[:m] = (bits(weights) + 1) // 2
-    np.maximum.at(exponents, m + cut, bits(entries).astype(np.int64) - exponents[point])
+    """Quick, but raises `IllConditionedError` where floats do not suffice."""
+    m, bits = len(weights), np.vectorize(int.bit_length, [np.int64])
+    exponents = np.full(len(right), -(2**40))
+    exponents[:m] = (bits(weights) + 1) // 2 + SLANT
+    np.maximum.at(exponents, m + cut, bits(entries) - exponents[point])
     rows, columns = np.concatenate([np.arange(m), m + cut, point]), np.concatenate([np.arange(m), point, m + cut])
     return solve_sparse(rows, columns, np.concatenate([weights, entries, entries]), right, exponents)
 

@@ -5,13 +5,14 @@ from flint import fmpq, fmpz
 
 from symcert.exact.column import Array, Column, Index
 from symcert.exact.screen import not_surely_negative
+from symcert.solvers.planes.batches import inverses, times
 from symcert.solvers.planes.cuts import Cuts, surrounding
-from symcert.solvers.planes.integers import inverses, times, whole
 from symcert.solvers.planes.sites import Sites, middle
+from symcert.solvers.scaling import integers
 
 
 class Hull:
-    """The simplex method of `FloatHull` in integers, started from that one's bases where they are feasible.
+    """The simplex method of `Doubles` in integers, started from that one's bases where they are feasible.
 
     The nudge is infinitesimal here: towards the middle of the frame, then towards each of its corners in turn.
     No tie survives that (the lexicographic rule), so no basis comes twice.
@@ -30,7 +31,7 @@ class Hull:
 
     def descend(self, heights: Column) -> tuple[list[Column], Cuts]:
         """The coordinates of the hull's plane under each point, and a cut for each point that is above its plane."""
-        h, scale = whole(heights)
+        h, scale = integers(heights)
         lifted = np.column_stack([self.sites.vectors, h])
         normals, points = np.empty((self.sites.m, lifted.shape[1]), object), np.arange(self.sites.m)
         while len(points):
@@ -46,13 +47,12 @@ class Hull:
 
     def _normals(self, h: Array, points: Index) -> tuple[Array, Index]:
         """The distinct planes p of these points' bases, as (p, −1) in lowest integers, and which each point has."""
-        bases, which = np.unique(np.sort(self.bases[points], axis=1), axis=0, return_inverse=True)
+        bases, which = _distinct_rows(np.sort(self.bases[points], axis=1))
         scaled, sizes = inverses(self.sites.vectors, bases)
         normals = np.column_stack([np.einsum("nij,nj->ni", scaled.astype(object), h[bases]), -sizes.astype(object)])
         normals //= np.frompyfunc(lambda a, b: fmpz(a).gcd(b), 2, 1).reduce(normals[:, ::-1], axis=1)[:, None]
-        places: dict[tuple[fmpz, ...], int] = {}
-        place = np.array([places.setdefault(tuple(normal), len(places)) for normal in normals])
-        return normals[np.unique(place, return_index=True)[1]], place[which.ravel()]
+        normals, place = _distinct_rows(normals)
+        return normals, place[which]
 
     def _enter(self, points: Index, entering: Index) -> None:
         vectors = self.sites.vectors
@@ -60,6 +60,12 @@ class Hull:
             rates, shares = vectors[site] @ inverse, np.vstack([vectors[point], self.nudges]) @ inverse
             ratios = [([fmpq(a, rate) for a in shares[:, k]], k) for k, rate in enumerate(rates) if rate > 0]
             self.bases[point, min(ratios)[1]] = site
+
+
+def _distinct_rows(rows: Array) -> tuple[Array, Index]:
+    places: dict[tuple[int, ...], int] = {}
+    which = np.array([places.setdefault(tuple(row), len(places)) for row in rows.tolist()])
+    return rows[np.unique(which, return_index=True)[1]], which
 
 
 def _lowest(normals: Array, lifted: Array) -> Index:

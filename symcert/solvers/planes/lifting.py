@@ -20,12 +20,12 @@ NOISE = 2 * BITS  # this many trailing bits of an approximation are not trusted
 SPARE = 12  # digits beyond the length of a denominator, to find the short factors that it lacks
 
 
-class IllConditioned(Exception):
+class IllConditionedError(Exception):
     """The system is singular, or too nearly so for floats."""
 
 
 def solve_sparse(rows: Index, columns: Index, entries: Array, right: Array, exponents: Array) -> Column:
-    """A solution, checked exactly. Raises `IllConditioned` if floats cannot find one.
+    """A solution, checked exactly. Raises `IllConditionedError` if floats cannot find one.
 
     Entry (i, j) is at most 2^(exponents[i] + exponents[j]) in size, and is divided by that to balance the system.
     """
@@ -54,7 +54,7 @@ def solve_sparse(rows: Index, columns: Index, entries: Array, right: Array, expo
             np.add.at(left, rows, entries * tops[columns])
             if (left == right * denominator).all():
                 return Column(tops, [denominator])
-    raise IllConditioned
+    raise IllConditionedError
 
 
 def _digits(values: Array, exponents: Array) -> Array:
@@ -72,10 +72,9 @@ def _expansion(stacked: sparse.csr_array, right: Array) -> Iterator[Array]:
     residual = np.zeros((max(count, len(right), 4) + 1, size), np.int64)
     residual[: len(right)] = right
     worth = 1 / float(BASE) ** np.arange(4)
+    rough = sum(stacked[k * size : (k + 1) * size] * worth[k] for k in range(min(count, 4)))
     try:
-        factors = splu(
-            sum(stacked[k * size : (k + 1) * size] * worth[k] for k in range(min(count, 4))).tocsc(), relax=1
-        )
+        factors = splu(sparse.csc_array(rough), relax=1)
     except RuntimeError:  # singular, to floats
         return
     while True:

@@ -1,22 +1,27 @@
-"""The float search: which inequalities (6) are active, and with about what multipliers."""
+"""The search in floats: which inequalities (6) are active, and with about what multipliers."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
+from flint import ctx
 from scipy.spatial import KDTree
 
-from symcert.exact.column import Index
-from symcert.solvers.planes.float_hull import TINY, FloatHull, jensen
-from symcert.solvers.planes.integers import Floats, Mask
+from symcert.exact.column import Array, Index
+from symcert.progress import report
+from symcert.solvers.planes.cuts import Cuts, evaluated, surrounding
+from symcert.solvers.planes.doubles import TINY, Doubles
 from symcert.solvers.planes.interior import InteriorPoint
-from symcert.solvers.planes.sites import Sketch
+from symcert.solvers.planes.sites import Sites
+from symcert.solvers.planes.wide import Wide
 
-ITERATIONS = 300
-PIVOTS = 50
-VIOLATED = 1e-11
-FIRST_SLACK, FIRST_GAP, ROUGH_GAP, FINAL_GAP = 0.03, 0.01, 1e-13, 1e-18
-ACTIVE, SLACK, TIGHT = 100, 10, 1e-7
-PATIENCE, NEW_SLACK = 0.01, 0.03
+WIDER = 320, 704  # bits
+STEPS = 150  # and one more for each bit
+TRIES = 16  # random simplices for each point
+FIRST_SLACK = FIRST_GAP = NEW_SLACK = 0.03
+DROPPED, ACTIVE = 0.3, 100  # firmness below which a cut leaves the pool, and above which it enters the hint
+VIOLATED, TIGHT, ROUGH_GAP, FINAL_GAP = 0.69, 0.44, 0.81, 1.13  # tolerances, as powers of the rounding unit
 
 
 @dataclass(frozen=True)
@@ -24,87 +29,82 @@ class Hint:
     """A guess at the answer. A poor one, NaN included, costs time and nothing else."""
 
     cuts: Index  # a row per inequality: a point, then a basis that surrounds it
-    multipliers: Floats  # in the sketch's unit, with the point's own coefficient 1
+    multipliers: Array  # in units of the spread times the largest weight, with the point's own coefficient 1
     bases: Index  # for each point, a face of the lower hull
+    bits: int = Doubles.bits  # of the multipliers
 
 
-def search(sketch: Sketch) -> Hint:
-    with np.errstate(all="ignore"):
-        hull, state = FloatHull(sketch), InteriorPoint(sketch)
-        hull.descend(sketch.y, PIVOTS)
-        if (state.values(*hull.cuts()) > VIOLATED).any():
-            for sites, coefficients in (_local_cuts(sketch), hull.cuts()):
-                new = _unseen(state, sites, coefficients)
-                state.add(sites[new], coefficients[new], np.full(new.sum(), FIRST_SLACK), FIRST_GAP)
-            _converge(state, hull, ROUGH_GAP)
-            _anchor(state, hull)
-            _converge(state, hull, FINAL_GAP)
-            state.keep(state.multipliers > ACTIVE * state.slacks)
-            hull.descend(_raised(state), PIVOTS)
-        return Hint(state.sites, state.multipliers * state.masses(), hull.bases)
+def hints(sites: Sites) -> Iterator[Hint]:
+    """Ever more precise guesses, of which the first is nearly always right."""
+    doubles = Doubles(sites)
+    seeds = surrounding(sites, _local_simplices(sites, doubles.vectors))[0]
+    yield (hint := _search(doubles, seeds))
+    for bits in WIDER:
+        with ctx.workprec(bits):
+            hint = _search(Wide(sites, hint.bases, bits), seeds)
+        yield hint
 
 
-def _converge(state: InteriorPoint, hull: FloatHull, final_gap: float) -> None:
+def _search(numbers: Doubles | Wide, seeds: Cuts) -> Hint:
+    state = InteriorPoint(numbers)
+    with np.errstate(all="ignore"), suppress(FloatingPointError):
+        first = numbers.cuts(state.heights)
+        if (evaluated(*first, state.heights) > state.epsilon**VIOLATED).any():
+            for sites, shares in (seeds.sites, numbers.ratios(seeds.coefficients, seeds.coefficients[:, :1])), first:
+                new = state.unseen(sites, shares)
+                state.add(sites[new], shares[new], np.full(new.sum(), FIRST_SLACK), FIRST_GAP)
+            _converge(state, state.epsilon**ROUGH_GAP)
+            # Cuts straight to the corners of faces follow from the others, but make the exact stage's best basis.
+            _admit(state, _raised(state), -(state.epsilon**TIGHT))
+            _converge(state, state.epsilon**FINAL_GAP)
+            state.keep(state.firmness() > ACTIVE)
+            numbers.cuts(_raised(state))
+    return Hint(state.sites, state.multipliers, numbers.bases, numbers.bits)
+
+
+def _converge(state: InteriorPoint, final_gap: float) -> None:
     """After each step, trade the cuts that have gone slack for those that the hull finds violated."""
-    pending = 0.0
-    for _ in range(ITERATIONS):
-        if not len(state.slacks) or not np.isfinite(state.gap):
+    for _ in range(STEPS + state.numbers.bits):
+        length = state.step()
+        report(f"search in {state.numbers.bits} bits: {len(state.slacks)} inequalities, gap {state.gap:.0e}")
+        state.keep(state.firmness() > DROPPED)
+        added = _admit(state, state.heights, state.epsilon**VIOLATED)
+        if state.gap < max(final_gap * state.weights.min(), 1e-270) and length > 0.9 and not added:
             return
-        try:
-            state.step(min(state.gap, PATIENCE * pending))
-        except RuntimeError:  # the factorisation broke down
-            return
-        gap = state.gap
-        state.keep(state.slacks < np.maximum(SLACK * state.multipliers, np.sqrt(gap)))
-        hull.descend(state.heights, PIVOTS)
-        sites, coefficients = hull.cuts()
-        values = state.values(sites, coefficients)
-        new = (values > VIOLATED) & _unseen(state, sites, coefficients)
-        if gap < final_gap and not new.any():
-            return
-        state.add(sites[new], coefficients[new], np.maximum(values[new], NEW_SLACK * gap**0.5), gap)
-        pending = values[new].sum() / len(state.weights)
 
 
-def _anchor(state: InteriorPoint, hull: FloatHull) -> None:
-    """Add for each point inside a face a cut to corners of that face.
+def _admit(state: InteriorPoint, heights: Array, threshold: float) -> int:
+    """Add, well centred, the hull's new cuts whose values pass the threshold, and count them."""
+    sites, shares = state.numbers.cuts(heights)
+    values = evaluated(sites, shares, state.heights)
+    if (new := values > threshold).any():
+        new[new] = state.unseen(sites[new], shares[new])
+        least = NEW_SLACK * np.sqrt(state.gap / state.masses(sites[new], shares[new]))
+        state.add(sites[new], shares[new], np.maximum(values[new], least), state.gap)
+    return int(new.sum())
 
-    These are implied, but the exact stage eliminates a point by such a cut in one short step.
-    """
-    hull.descend(_raised(state), PIVOTS)
-    sites, coefficients = hull.cuts()
-    new = (state.values(sites, coefficients) > -TIGHT) & _unseen(state, sites, coefficients)
-    state.add(sites[new], coefficients[new], np.full(new.sum(), NEW_SLACK * state.gap**0.5), state.gap)
 
-
-def _raised(state: InteriorPoint) -> Floats:
+def _raised(state: InteriorPoint) -> Array:
     """Heights with the same lower hull, on which only the corners of faces remain."""
     heights = state.heights.copy()
-    heights[state.sites[state.multipliers > state.slacks, 0]] += 1e-3
+    heights[state.sites[state.firmness() > 1, 0]] += 1e-3
     return heights
 
 
-def _local_cuts(sketch: Sketch) -> tuple[Index, Floats]:
-    """Cuts to random simplices of near neighbours; the hull alone is slow to find short ones."""
-    m, size = len(sketch.weights), len(sketch.frame)
-    vectors, random = sketch.vectors, np.random.default_rng(0)
-    position = np.linalg.svd(vectors[:m] - vectors[:m].mean(axis=0), full_matrices=False)[0][:, :-1]
+def _local_simplices(sites: Sites, vectors: Array) -> Index:
+    """Points with random simplices of near neighbours around them. The hull alone is slow to find short cuts."""
+    vectors, rays = vectors[: sites.m, sites.frame < sites.m], sites.frame[sites.frame >= sites.m]
+    m, size = vectors.shape
+    if m == size:
+        return np.empty((0, len(sites.frame) + 1), np.intp)
+    position = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)[0][:, :-1]
     reach = min(8 * (size - 1), m - 1)
     neighbours = KDTree(position).query(position, range(2, reach + 2))[1]
-    points = np.repeat(np.arange(m), 16)
-    within = np.resize([reach, (reach + 1) // 2], len(points))[:, None]
-    bases = neighbours[points[:, None], random.integers(0, within, (len(points), size))]
-    regular = abs(np.linalg.det(vectors[bases])) > TINY
-    points, bases = points[regular], bases[regular]
-    return jensen(vectors, points, bases, np.linalg.inv(vectors[bases]))
-
-
-def _unseen(state: InteriorPoint, sites: Index, coefficients: Floats) -> Mask:
-    """Which cuts are neither in the pool nor repeats, by a hash of their centres and supports."""
-    codes = np.random.default_rng(0).integers(2**62, size=len(state.y))
-    sites = np.concatenate([state.sites, sites])
-    support = np.concatenate([state.coefficients, coefficients]) != 0
-    keys = np.einsum("nj,nj->n", codes[sites], support) + sites[:, 0]
-    first = np.zeros(len(keys), bool)
-    first[np.unique(keys, return_index=True)[1]] = True
-    return first[len(state.sites) :]
+    points = np.repeat(np.arange(m), TRIES)[:, None]
+    picks = np.random.default_rng(0).integers(
+        np.resize([reach, (reach + 1) // 2], points.shape), size=(m * TRIES, size)
+    )
+    rows = np.hstack([points, neighbours[points, picks]])
+    rows = rows[abs(np.linalg.det(vectors[rows[:, 1:]])) > TINY]
+    rows = rows[(np.linalg.solve(vectors[rows[:, 1:]].mT, vectors[rows[:, 0], :, None]) > -TINY).all(axis=(1, 2))]
+    return np.hstack([rows, np.tile(rays, (len(rows), 1))])

@@ -1,44 +1,57 @@
-"""A convex regression in homogeneous integer coordinates, where a slope bound is one more site.
+"""A regression as a convex one in homogeneous integer coordinates, where a slope bound is one more site.
 
 A point is the vector (1, x) and has an unknown height. The bound ζ_k <= u is the ray (0, e_k) with the fixed
 height u, and l <= ζ_k is the ray (0, −e_k) with height −l. A plane p is then feasible exactly when p·v <= height
 at every site v, and the Jensen inequalities (6) need no second form for bounds.
 """
 
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from flint import fmpq
 
 from symcert.exact.column import Array, Column, Index
-from symcert.solvers.planes.integers import Floats, pivot, python_integers, whole
+from symcert.model.regression import Regression
+from symcert.solvers.planes.batches import pivot
+from symcert.solvers.scaling import integers
 
-FAR = 10**6  # floats see no bound as looser than this many times the spread of the responses
 
-
-@dataclass(frozen=True)
 class Sites:
-    """The m points, then the rays."""
+    """The m points, then the rays.
 
-    vectors: Array  # a row per site; the columns are linearly independent
-    y: Column  # a point's response, or a ray's height
-    weights: Array  # of the points
-    frame: Index  # well-spread sites that form a basis
+    `vectors` has a row for each, in the coordinates that earlier ones do not fix, and `y` a point's response or a
+    ray's height. `frame` is a well-spread basis among them. Floats see only `framed`, the vectors in that basis
+    times a positive integer, and `levelled`, which is y less the frame's plane in units of `spread`. Since these
+    are computed exactly, wild scales, a nearly flat design and a steep affine trend are nothing special.
+    """
 
-    @property
-    def m(self) -> int:
-        return len(self.weights)
+    def __init__(self, problem: Regression, y: Column) -> None:
+        self.problem, self.m = problem, problem.m
+        self.weights, self.weight_scale = integers(problem.points.weights)
+        x, self._scales = zip(*map(integers, problem.points.x))
+        rows, fixed = [np.column_stack([np.ones(self.m, object), *x])], []
+        for k, column in enumerate(x):
+            for side, bound in (-1, problem.slope_min[k]), (1, problem.slope_max[k]):
+                if bound is not None and any(column != column[0]):
+                    rows.append(problem.sign * side * np.eye(1, problem.d + 1, k + 1, object))
+                    fixed.append(side * bound / self._scales[k])
+        vectors, self.y = np.vstack(rows), Column.joined(y * problem.sign, Column.of(fixed))
+        heights, y_scale = integers(self.y)
+        self.frame, self._kept, table, scale = _framed(vectors, heights, self.m)
+        self.vectors, self.framed, heights = vectors[:, self._kept], table[:, self._kept], table[:, -1]
+        forced = -heights[self.m :] * scale // abs(self.framed[self.m :]).max(axis=1)  # by bounds that the plane breaks
+        spread = max(*abs(heights[: self.m]), *forced, 1)
+        self.levelled, self.spread = Column(heights, [spread]), fmpq(spread, scale * y_scale)
 
-
-@dataclass(frozen=True)
-class Sketch:
-    """The sites in floats of ordinary size: in the basis of the frame, whose plane is subtracted."""
-
-    vectors: Floats
-    y: Floats
-    weights: Floats
-    frame: Index
-    unit: fmpq  # the multiplier of the sites that a multiplier of 1 here stands for
+    def slopes(self, planes: list[Column]) -> tuple[Column, ...]:
+        """The problem's slopes for a plane at each point: as near 0 as may be along a coordinate that was dropped."""
+        problem, found = self.problem, dict(zip(self._kept, planes))
+        bounds: list[Any] = list(zip(problem.slope_min, problem.slope_max))
+        flattest = (max(low or 0, 0) + min(high or 0, 0) for low, high in bounds)
+        return tuple(
+            found[k] * (problem.sign * scale) if k in found else Column.of([flat] * self.m)
+            for k, (scale, flat) in enumerate(zip(self._scales, flattest), 1)
+        )
 
 
 def middle(size: int) -> Array:
@@ -46,30 +59,15 @@ def middle(size: int) -> Array:
     return 3001 + np.arange(size) ** 3 * 397 % 1009
 
 
-def arrange(vectors: Array, y: Column, weights: Array) -> tuple[Sites, Sketch, list[int]]:
-    """Choose a frame, and keep the coordinates (also returned) that earlier ones do not fix.
-
-    The change of basis is exact, so scales beyond floats and nearly flat designs are nothing special to the sketch.
-    """
-    m, (heights, y_scale) = len(weights), whole(y)
-    table, scale = np.column_stack([vectors, python_integers(heights)]), 1
+def _framed(vectors: Array, heights: Array, m: int) -> tuple[Index, list[int], Array, int]:
+    """Elimination on the largest entry, of a point if possible: the pivots' rows and columns, the table, its scale."""
+    table, scale = np.column_stack([vectors, heights]), 1
     frame, kept = [], []
     for column in range(vectors.shape[1]):
-        sizes = abs(table[:, column]) if column else vectors[:, -1] - vectors[:, -1].min() + 1
-        site = (sizes[:m] if any(sizes[:m]) else sizes).argmax()
+        sizes = abs(table[:, column])
+        site = (sizes[:m] if any(sizes[:m]) else sizes).argmax() if column else vectors[:m, -1].argmax()
         if sizes[site]:
             table, scale = pivot(table, table[site], column, scale), table[site, column]
             frame.append(site)
             kept.append(column)
-    table, scale = table * (1 if scale > 0 else -1), abs(scale)
-    lengths = np.concatenate([np.full(m, scale, object), abs(table[m:, kept]).max(axis=1)])
-    heights = table[:, -1] * scale * FAR // lengths
-    spread = max(abs(heights[:m]).max(), -heights.min(), 1)
-    sketch = Sketch(
-        vectors=(table[:, kept] / lengths[:, None]).astype(float),
-        y=(np.minimum(heights, FAR * spread) / spread).astype(float),
-        weights=(weights / weights.max()).astype(float).clip(1e-100),
-        frame=np.array(frame),
-        unit=fmpq(spread * weights.max(), scale * FAR * y_scale),
-    )
-    return Sites(vectors[:, kept], y, weights, sketch.frame), sketch, kept
+    return np.array(frame), kept, table * (1 if scale > 0 else -1), abs(scale)

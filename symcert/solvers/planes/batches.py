@@ -1,27 +1,10 @@
 """Exact linear algebra on very many small integer matrices at once."""
 
-from functools import reduce
 from typing import Any
 
 import numpy as np
-from flint import fmpz
-from numpy.typing import NDArray
 
-from symcert.exact.column import Array, Column
-
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
-
-
-def whole(column: Column) -> tuple[Array, fmpz]:
-    """Numerators, as unbounded integers, over one common denominator however long."""
-    scale = reduce(fmpz.lcm, column.bottoms.tolist(), fmpz(1))
-    return column.tops.astype(object) * (scale // column.bottoms.astype(object))[column.which], scale
-
-
-def python_integers(values: Any) -> Array:
-    """Unlike flint's, these divide to floats and shift by arrays."""
-    return np.fromiter(map(int, values), object)
+from symcert.exact.column import Array
 
 
 def times(rows: Array, matrices: Array) -> Array:

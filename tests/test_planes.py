@@ -1,0 +1,211 @@
+"""The solver for any dimension: worked examples, an independent float solver, and awkward data through the kernel."""
+
+import random
+from fractions import Fraction
+from itertools import islice, permutations, product
+
+import numpy as np
+import pytest
+from flint import fmpq
+from scipy.optimize import minimize
+
+from symcert import Certificate, Regression, check, decimals, progress
+from symcert.solvers import planes
+from symcert.solvers.planes import active_set
+from symcert.solvers.planes.search import Hint, hints
+
+SQUARE = [(0, 0), (1, 0), (0, 1), (1, 1)]
+TINY = Fraction(1, 10**400)
+
+
+def proved(problem, guesses=hints):
+    solution = planes.solve(problem, guesses)
+    assert check(Certificate(problem, solution)).proved
+    return solution
+
+
+def heights(problem, guesses=hints):
+    return proved(problem, guesses).heights.values()
+
+
+def noisy(m, d, seed=0, places=3):
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(-1, 1, (m, d)).round(places)
+    return x, ((x**2).sum(axis=1) + 0.3 * rng.standard_normal(m)).round(places)
+
+
+def regression(x, y, **options):
+    return Regression(decimals(x), decimals(y), **options)
+
+
+def no_hint(sites):
+    size = len(sites.frame)
+    return [Hint(np.empty((0, size + 1), int), np.empty(0), np.zeros((sites.m, size), int))]
+
+
+def wrong_hint(sites):
+    rng, size = np.random.default_rng(0), len(sites.frame)
+    cuts = np.column_stack([rng.integers(sites.m, size=99), rng.integers(len(sites.y), size=(99, size))])
+    return [Hint(cuts, rng.random(99), rng.integers(len(sites.y), size=(sites.m, size)))]
+
+
+def nan_hint(sites):
+    hint = next(hints(sites))
+    return [Hint(hint.cuts, np.resize([np.nan, np.inf, -1, 1e19], len(hint.cuts)), hint.bases)]
+
+
+@pytest.mark.parametrize(
+    "x",
+    [
+        [0, 1, 3],
+        [(0, 0), (1, 2), (3, 6)],
+        [(0, 5, 0), (TINY, 5, -TINY), (3 * TINY, 5, -3 * TINY)],
+        [(10**400, 1), (10**400 + 1, 1), (10**400 + 3, 1)],
+    ],
+)
+@pytest.mark.parametrize("sign", [1, -1])
+def test_unequal_spacing_wherever_its_line_lies(x, sign):
+    solution = proved(Regression(x, [0, 2 * sign, 0], [1, 2, 1], shape="convex" if sign == 1 else "concave"))
+    assert solution.heights.values() == [sign * fmpq(n, 19) for n in (24, 20, 12)]
+    assert dict(zip(zip(*solution.pairs), solution.multipliers)) == {(1, 0): fmpq(24, 19), (1, 2): fmpq(12, 19)}
+
+
+def test_square_and_centre():
+    solution = proved(Regression([*SQUARE, ("1/2", "1/2")], [0, 0, 0, 0, 2]))
+    assert solution.heights.values() == [fmpq(2, 5)] * 5
+    assert solution.multipliers.values() == [fmpq(2, 5)] * 4
+    assert not any(column.signs().any() for column in solution.slopes)
+
+
+def test_points_in_convex_position_are_interpolated():
+    assert heights(Regression([(0, 0), (1, "1e-30"), (2, 0)], [0, 1, 0])) == [0, 1, 0]
+    assert heights(Regression([(1, 2, 3), (0, 0, 1)], [7, -1])) == [7, -1]
+
+
+def test_one_point_gets_the_flattest_slope_allowed():
+    solution = proved(Regression([(1, 2, 3)], ["7/3"], slope_min=[2, -9, None], slope_max=[None, 9, -1]))
+    assert [solution.heights[0], *(column[0] for column in solution.slopes)] == [fmpq(7, 3), 2, 0, -1]
+
+
+def test_fixed_slopes_leave_the_mean_residual():
+    x, y = noisy(40, 2)
+    problem = regression(x, y, slope_min=[1, -2], slope_max=[1, -2])
+    trend = problem.points.x[0] - 2 * problem.points.x[1]
+    assert heights(problem) == (trend + (problem.points.y - trend).total() / 40).values()
+
+
+@pytest.mark.parametrize("d", [1, 2, 3])
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("low, high", [(None, None), (0, None), (-1, 1)])
+def test_agrees_with_scipy_on_the_full_program(d, sign, low, high):
+    m = 10
+    x, y = noisy(m, d, seed=d)
+    w, g = np.arange(1, m + 1), np.zeros((m * (m - 1), m * (d + 1)))
+    for row, (i, j) in zip(g, permutations(range(m), 2)):
+        row[[i, j]], row[m + d * i : m + d * (i + 1)] = (1, -1), x[j] - x[i]
+    result = minimize(
+        lambda v: (w @ (v[:m] - y) ** 2 / 2, np.append(w * (v[:m] - y), np.zeros(m * d))),
+        np.zeros(m * (d + 1)),
+        jac=True,
+        bounds=[(None, None)] * m + [(low, high)] * (m * d),
+        constraints={"type": "ineq", "fun": lambda v: -sign * g @ v, "jac": lambda v: -sign * g},
+        options={"ftol": 1e-14, "maxiter": 999},
+    )
+    problem = regression(x, y, weights=w, shape="convex" if sign == 1 else "concave", slope_min=low, slope_max=high)
+    assert list(map(float, heights(problem))) == pytest.approx(result.x[:m], abs=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_hints_cannot_change_the_heights(seed):
+    rng = random.Random(seed)
+    m, d = rng.randint(2, 12), rng.randint(1, 3)
+    bounds = [rng.choice([(None, None), (None, None), (0, None), (-1, 1), (1, 1), (None, -2)]) for _ in range(d)]
+    problem = Regression(
+        [[rng.randint(0, 3) for _ in range(d)] for _ in range(m)],
+        [rng.randint(0, 3) for _ in range(m)],
+        [rng.choice([1, 1, 2, 10**9]) for _ in range(m)],
+        shape=rng.choice(["convex", "concave"]),
+        slope_min=[low for low, _ in bounds],
+        slope_max=[high for _, high in bounds],
+    )
+    assert heights(problem) == heights(problem, no_hint) == heights(problem, wrong_hint) == heights(problem, nan_hint)
+
+
+def test_a_larger_fit_from_no_hint():
+    problem = regression(*noisy(36, 2), slope_max=1)
+    assert heights(problem, no_hint) == heights(problem)
+
+
+def test_an_unlucky_prime_only_costs_time(monkeypatch):
+    monkeypatch.setattr(active_set, "FIRST_PRIME", 2)
+    problem = Regression(list(product(range(0, 24, 6), repeat=2)), [k * k % 5 for k in range(16)])
+    assert heights(problem, no_hint) == heights(problem)
+
+
+def awkward():
+    x, y = noisy(40, 2)
+    rng, grid = np.random.default_rng(1), np.array(list(product(range(7), repeat=2)), float)
+    tails, line = rng.standard_cauchy((40, 2)).round(2), range(40)
+    yield "ties on a grid", regression(grid, rng.integers(2, size=49))
+    yield "a saddle", regression(grid, grid.prod(axis=1))
+    yield "the wrong shape", regression(grid, (grid**2).sum(axis=1), shape="concave")
+    yield "17 digits", regression(*noisy(40, 2, places=17), weights=decimals(rng.random(40)))
+    yield "heavy tails", regression(tails, (np.abs(tails).sum(axis=1) + y).round(2))
+    yield "uneven weights", regression(x, y, weights=[10 ** (k % 8) for k in line])
+    yield "nearly collinear", Regression([(k, 2 * k + Fraction(k * k % 7, 10**30)) for k in line], decimals(y))
+    yield "flat and bounded", Regression([(k, 2 * k) for k in line], decimals(y), slope_min=0, slope_max="0.01")
+    yield "beyond floats", Regression(grid.astype(int).astype(object) * TINY, [k * k % 5 / TINY for k in range(49)])
+    yield "eight dimensions", regression(*noisy(40, 8), slope_min=0)
+    yield "three dimensions", regression(*noisy(120, 3), slope_min=-1)
+    yield "many points", regression(*noisy(300, 2))
+
+
+@pytest.mark.parametrize("problem", [pytest.param(problem, id=name) for name, problem in awkward()])
+def test_ordinary_floats_are_enough_for(problem, monkeypatch):
+    monkeypatch.setattr(active_set._ActiveSet, "_spend", lambda *_: pytest.fail("the hint needed a correction"))
+    proved(problem)
+
+
+def beyond_doubles():
+    x, y = noisy(25, 2)
+    grid = np.array(list(product(range(5), repeat=2)))
+    yield "a grid bent by rounding", regression(grid @ [[0.1, 0.7], [0.3, 0.1]], y)
+    yield "a crease bent by rounding", regression(x, np.abs(x @ [1 / 3, 1 / 7]))
+    yield "wild weights", regression(x, y, weights=[10 ** (k % 4 * 10) for k in range(25)])
+    yield "an outlier", regression(x, np.append(y[:-1], 1e20))
+
+
+@pytest.mark.parametrize("problem", [pytest.param(problem, id=name) for name, problem in beyond_doubles()])
+def test_wide_floats_are_enough_for(problem, monkeypatch):
+    monkeypatch.setattr(active_set._ActiveSet, "_advance", lambda *_: pytest.fail("the hint needed a correction"))
+    proved(problem, lambda sites: islice(hints(sites), 1, 2))
+
+
+@pytest.mark.parametrize("surface", [lambda a, b: a * a + b * b, lambda a, b: max(a, 2 * b, 5), lambda a, b: a - b])
+def test_convex_data_are_their_own_fit(surface):
+    x = list(product(range(9), repeat=2))
+    y = [surface(*point) for point in x]
+    solution = proved(Regression(x, y))
+    assert solution.heights.values() == y
+    assert not len(solution.multipliers)
+
+
+def test_slopes_at_the_rim_are_no_steeper_than_the_trend():
+    x = np.random.default_rng(0).integers(-1000, 1001, (150, 2))
+    solution = proved(Regression(x, (x**2).sum(axis=1)))
+    assert max(abs(slope) for column in solution.slopes for slope in column) < 3000  # the gradient reaches 2000
+
+
+def test_points_of_a_face_share_its_plane():
+    x = list(product(range(-3, 4), repeat=2))
+    solution = proved(Regression(x, [abs(a) for a, _ in x]))
+    assert set(zip(*solution.slopes)) == {(-1, 0), (1, 0)}
+
+
+def test_reports_progress_and_repeats_itself():
+    problem, reports = regression(*noisy(60, 2)), []
+    token = progress.listener.set(reports.append)
+    first = planes.solve(problem)
+    progress.listener.reset(token)
+    assert {text.split()[0] for text in reports} == {"search", "exact"}
+    assert first.multipliers.values() == planes.solve(problem).multipliers.values()
