@@ -28,7 +28,7 @@ WARMED = [
     "symcert.explore.predictions",
     "symcert.files.saving",
 ]
-ENOUGH = 3.0
+ENOUGH = 1.5
 """Seconds of work after which a measurement is not repeated."""
 
 

@@ -59,10 +59,11 @@ def test_covers_are_the_transitive_reduction(d):
     )
 
 
-def test_transport_sends_as_much_as_networkx_on_long_integers():
+@pytest.mark.parametrize("bits", [200, 2000])
+def test_transport_sends_as_much_as_networkx_on_long_integers(bits):
     rng = random.Random(4)
     for _ in range(20):
-        surplus = [rng.choice([-1, 1]) * rng.getrandbits(rng.choice([3, 31, 200])) for _ in range(12)]
+        surplus = [rng.choice([-1, 1]) * rng.getrandbits(rng.choice([3, 31, bits])) for _ in range(12)]
         arcs = rng.sample(list(combinations(range(12), 2)), 20)
         graph = networkx.DiGraph(arcs)
         graph.add_weighted_edges_from((("from", k, max(s, 0)) for k, s in enumerate(surplus)), "capacity")
@@ -97,3 +98,10 @@ def test_seventeen_digits_agree_with_the_dual_in_floats(d):
 
 def test_points_that_are_never_comparable_keep_their_responses():
     assert proved(Isotonic([[k, -k] for k in range(30)], range(30, 0, -1))) == list(range(30, 0, -1))
+
+
+def test_very_long_weights_give_the_fit_of_their_ratios():
+    rng = random.Random(6)
+    for _ in range(10):
+        problem = random_problem(rng, 25, 2)
+        assert proved(Isotonic(**problem.fields() | {"weights": problem.weights * 10**400})) == proved(problem)

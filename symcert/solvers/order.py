@@ -10,7 +10,8 @@ import numpy as np
 from flint import fmpq
 
 from symcert import progress
-from symcert.exact.column import Array, Column, Index, distinct
+from symcert.exact.arrays import Array, Index, distinct, sums
+from symcert.exact.column import Column
 from symcert.model.isotonic import Isotonic
 from symcert.model.solution import Solution
 from symcert.solvers.pooling import pool
@@ -18,6 +19,8 @@ from symcert.solvers.scaling import integers, weighted_sums
 
 _BITS = 29
 """SciPy's flows are in 32-bit integers, which must hold the capacities of an arc and of its reverse together."""
+_LONG = 800
+"""Bits from which one flow by networkx, on Python's integers, is quicker than SciPy's many passes."""
 
 
 def solve(problem: Isotonic) -> Solution:
@@ -39,19 +42,13 @@ def _by_cuts(problem: Isotonic) -> tuple[Column, Index, Index, Column]:
     flow, group, is_open = np.zeros(len(i), object), np.zeros(problem.m, np.intp), np.ones(problem.m, bool)
     while is_open.any():
         progress.report(f"cutting, {np.count_nonzero(is_open):,} points to go")
-        sizes, totals = _sums(w, group)[group], _sums(wy, group)[group]
+        sizes, totals = (sums(amounts, group, problem.m)[group] for amounts in (w, wy))
         arcs = np.flatnonzero(is_open[i] & (group[i] == group[j]))
         flow[is_open[i]] = 0
         flow[arcs], above = transport((wy * sizes - w * totals) * is_open, i[arcs], j[arcs])
         is_open, group = np.isin(group, group[above]), distinct(2 * group + above)[1]
-    per_size = Column(np.ones(problem.m, np.int64), _sums(w, group), group) * fmpq(1, wy_scale)
+    per_size = Column(np.ones(problem.m, np.int64), sums(w, group, group.max() + 1), group) * fmpq(1, wy_scale)
     return Column(totals) * w_scale * per_size, i, j, Column(flow) * per_size[i]
-
-
-def _sums(amounts: Array, group: Index) -> Array:
-    sums = np.zeros(group.max() + 1, object)
-    np.add.at(sums, group, amounts)
-    return sums
 
 
 def covers(ranks: Array) -> tuple[Index, Index]:
@@ -73,10 +70,28 @@ def covers(ranks: Array) -> tuple[Index, Index]:
 
 
 def transport(surplus: Array, i: Index, j: Index) -> tuple[Array, Array]:
-    """A greatest flow from surpluses to deficits along unlimited arcs i→j, and the points that what is left can reach.
+    """A greatest flow from surpluses to deficits along unlimited arcs i→j, and the points that what is left can reach."""
+    return (_in_passes if np.abs(surplus).max().bit_length() < _LONG else _at_once)(surplus, i, j)
 
-    The amounts are integers of any length. Each pass sends their leading bits, and then measures exactly what the cut
-    that stopped it could still carry. That bounds what remains to be sent, and is less than one unit an arc.
+
+def _at_once(surplus: Array, i: Index, j: Index) -> tuple[Array, Array]:
+    import networkx
+
+    source, sink, arcs = len(surplus), len(surplus) + 1, list(zip(i.tolist(), j.tolist()))
+    ends = ((source, k, amount) if amount > 0 else (k, sink, -amount) for k, amount in enumerate(surplus))
+    graph = networkx.DiGraph(arcs)
+    graph.add_nodes_from([source, sink])
+    graph.add_weighted_edges_from(ends, "capacity")
+    done = networkx.flow.boykov_kolmogorov(graph, source, sink)
+    unfilled = networkx.subgraph_view(done, filter_edge=lambda a, b: done[a][b]["flow"] < done[a][b]["capacity"])
+    reached = np.isin(np.arange(len(surplus)), list(networkx.descendants(unfilled, source)))
+    return np.array([done[a][b]["flow"] for a, b in arcs], object), reached
+
+
+def _in_passes(surplus: Array, i: Index, j: Index) -> tuple[Array, Array]:
+    """Each pass sends the leading bits, and then measures exactly what the cut that stopped it could still carry.
+
+    That bounds what remains to be sent, and is less than one unit of the pass for each arc.
     """
     m = len(surplus)
     points, source, sink = np.arange(m), np.full(m, m), np.full(m, m + 1)
