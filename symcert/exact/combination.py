@@ -5,17 +5,17 @@ meets the inequalities. For linear ones such a Farkas witness exists whenever no
 also range over some products of the inequalities with each other and with squares.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations, islice
+from itertools import combinations, islice, product
+from math import prod
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat
 
 from symcert.exact import limits, simplex
 from symcert.exact.relations import Relation
-from symcert.exact.values import ONE, ZERO, Monomial, Value, degree, monomial, names, terms
+from symcert.exact.values import ONE, ZERO, Monomial, Value, degree, monomial, names, symbol, terms
 
 
 class _Fact(NamedTuple):
@@ -39,9 +39,37 @@ def linear_point(relations: tuple[Relation, ...]) -> dict[str, fmpq] | None:
 def contradictory(relations: tuple[Relation, ...]) -> bool:
     """True only if no point meets these polynomial relations (not !=)."""
     facts = _facts(relations)
-    curved = [fact.polynomial for fact in facts if degree(fact.polynomial) > 1]
-    squares = [_Fact(base * base, False) for base in dict.fromkeys(b for p in curved for b in _bases(p))]
-    return _separate([*facts, *islice(_products([_Fact(ONE, True), *squares], facts), limits.PRODUCTS)]) is None
+    shifted = _in_slacks(facts)
+    seen = sorted({powers for fact in shifted for powers in terms(fact.polynomial)})
+    divisors = set(islice((divisor for powers in seen for divisor in _divisors(powers)), limits.TERMS))
+    return _combine(shifted, lambda p: terms(p).keys() <= divisors) or _combine(facts, lambda p: True)
+
+
+def _combine(facts: list[_Fact], fits: Callable[[Value], bool]) -> bool:
+    bases = dict.fromkeys(base for fact in facts if degree(fact.polynomial) > 1 for base in _bases(fact.polynomial))
+    starts = [_Fact(ONE, True), *(_Fact(base * base, False) for base in bases)]
+    return _separate([*facts, *islice(_products(starts, facts, fits), limits.PRODUCTS)]) is None
+
+
+def _in_slacks(facts: list[_Fact]) -> list[_Fact]:
+    """The facts after an invertible change of coordinates that turns independent linear ones into `name >= 0`.
+
+    Their products are then plain monomials, and only those that divide a monomial in sight are worth trying.
+    """
+    taken: set[str] = set()
+    for k in range(len(facts)):
+        if degree(linear := facts[k].polynomial) == 1 and (free := names(linear) - taken):
+            taken.add(name := max(free))
+            old = symbol(name) + (symbol(name) - linear) / _coefficient(linear, symbol(name))
+            facts = [_Fact(_composed(fact.polynomial, name, old), fact.strict) for fact in facts]
+    return facts
+
+
+def _composed(polynomial: Value, name: str, inner: Value) -> Value:
+    if inner == symbol(name):
+        return polynomial
+    parts = (c * prod((inner if n == name else symbol(n)) ** k for n, k in m) for m, c in terms(polynomial).items())
+    return sum(parts, ZERO)
 
 
 def _facts(relations: Sequence[Relation]) -> list[_Fact]:
@@ -62,30 +90,23 @@ def _separate(facts: list[_Fact]) -> dict[Monomial, fmpq] | None:
     return {m: -y for m, y in zip(monomials, outcome.dual)}
 
 
-def _products(starts: list[_Fact], facts: list[_Fact]) -> Iterator[_Fact]:
-    """Each start times any facts, fewest first, while the degrees stay within those that the facts have."""
-    room: Counter[str] = Counter()
-    for fact in facts:
-        room |= _degrees(fact.polynomial)
-    costs = [_degrees(fact.polynomial) for fact in facts]
-    layer = [(start, 0, _degrees(start.polynomial)) for start in starts]
+def _products(starts: list[_Fact], facts: list[_Fact], fits: Callable[[Value], bool]) -> Iterator[_Fact]:
+    """Each start times any facts, fewest first, while the product fits and its degree is no higher than theirs."""
+    layer, top = [(start, 0) for start in starts], max(degree(fact.polynomial) for fact in facts)
     while layer:
-        yield from (product for product, _, _ in layer)
+        yield from (fact for fact, _ in layer)
         longer = (
-            (_Fact(product.polynomial * facts[k].polynomial, product.strict and facts[k].strict), k, used + costs[k])
-            for product, first, used in layer
-            for k in range(first, len(facts))
-            if used + costs[k] <= room
+            (_Fact(so_far.polynomial * fact.polynomial, so_far.strict and fact.strict), k)
+            for so_far, first in layer
+            for k, fact in enumerate(facts[first:], first)
+            if degree(so_far.polynomial) + degree(fact.polynomial) <= top
         )
-        layer = list(islice(longer, limits.PRODUCTS))
+        layer = list(islice((item for item in longer if fits(item[0].polynomial)), limits.PRODUCTS))
 
 
-def _degrees(polynomial: Value) -> Counter[str]:
-    """The degree in each name, and the total degree under the empty name."""
-    found = Counter({"": degree(polynomial)})
-    for powers in terms(polynomial):
-        found |= Counter(dict(powers))
-    return found
+def _divisors(powers: Monomial) -> Iterator[Monomial]:
+    for lower in product(*(range(k + 1) for _, k in powers)):
+        yield tuple((name, k) for (name, _), k in zip(powers, lower) if k)
 
 
 def _bases(polynomial: Value) -> Iterator[Value]:

@@ -1,11 +1,9 @@
 """Values as text that reads back to the same value, and as short text for people."""
 
-from math import prod
-
 from flint import fmpq, fmpz
 
 from symcert.errors import UndecidedError
-from symcert.exact.values import RationalFunction, Value, denominator, numerator, terms
+from symcert.exact.values import RationalFunction, Value, denominator, numerator, sign, terms
 
 
 def text(value: Value) -> str:
@@ -57,7 +55,7 @@ def rounded(number: fmpq, digits: int = 10) -> str:
     power = (number.p.bit_length() - number.q.bit_length()) * 30103 // 100000 - 2  # a little under log10
     while len(leading := str((abs(number) * fmpq(10) ** (digits - 1 - power) + fmpq(1, 2)).floor())) > digits:
         power += 1
-    mantissa = prod((fmpz(leading), fmpq(10) ** (1 - digits)), start=fmpq(-1 if number < 0 else 1))
+    mantissa = fmpq(sign(number) * fmpz(leading), 10 ** (digits - 1))
     return decimal_text(mantissa * fmpq(10) ** power) if -5 <= power < digits else f"{decimal_text(mantissa)}e{power}"
 
 

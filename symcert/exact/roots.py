@@ -45,10 +45,10 @@ def samples(values: Sequence[Value]) -> list[fmpq | Root]:
     roots = _apart([root for factor in factors for root in _isolated(factor)])
     if not roots:
         return [ZERO]
-    cells: list[fmpq | Root] = [fmpq(min(roots[0].low.ceil() - 1, 0))]
+    cells: list[fmpq | Root] = [fmpq(min(int(roots[0].low.ceil()) - 1, 0))]
     for root, following in zip(roots, [*roots[1:], None]):
         cells.append(root.low if root.low == root.high else root)
-        cells.append(_between(root.high, following.low) if following else fmpq(max(root.high.floor() + 1, 0)))
+        cells.append(_between(root.high, following.low) if following else fmpq(max(int(root.high.floor()) + 1, 0)))
     return cells
 
 

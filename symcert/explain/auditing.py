@@ -86,8 +86,10 @@ def audit(problem: Regression | Isotonic | Certificate, fitted: Any) -> Audit:
         row, violation, breach = points.of_row.tolist().index(jensen.point - 1) + 1, jensen.exact, str(jensen)
     loss = squared_error(stated.weights, values, stated.y).total()
     error_row, error = _largest(values - best[points.of_row])
-    shown = stated.expressions([violation, loss, loss - stated.loss(best), error])
-    return Audit(certificate, shown[0], row if violation else None, breach if violation else "", *shown[1:], error_row)
+    worst, loss, gap, error = stated.expressions([violation, loss, loss - stated.loss(best), error])
+    return Audit(
+        certificate, worst, row if violation else None, breach if violation else "", loss, gap, error, error_row
+    )
 
 
 def _largest(differences: Column) -> tuple[int, Any]:

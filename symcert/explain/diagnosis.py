@@ -71,7 +71,7 @@ def _cause_and_optimum(certificate: Certificate, failure: Failure) -> Iterator[s
     if failure.condition == "convexity":
         yield "The objective is not convex, so a stationary point need not be optimal."
     elif _work(problem) > BUDGET:
-        yield "This problem is too large to solve in passing, so the fit may or may not be optimal: run `symcert solve`."
+        yield "The problem is too large to solve in passing. To see if the fit is optimal, run `symcert solve`."
     elif not problem.parameters:
         best = optimum(problem)
         yield slip(certificate, best)

@@ -1,9 +1,10 @@
 """The common slips. One is named only if undoing it makes the kernel accept."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,6 @@ from flint import fmpq
 from symcert.errors import InputError
 from symcert.exact.column import Column
 from symcert.exact.printing import brief, decimal_text
-from symcert.exact.values import Value
 from symcert.kernel.certificates import checks, optimality
 from symcert.model.certificate import Case, Certificate, loss_of
 from symcert.model.flow import chords
@@ -57,9 +57,9 @@ def _changed(certificate: Certificate, change: Change) -> Certificate:
     return certificate.replace(cases=[Case(case.assume, change(case.solution)) for case in certificate.branches])
 
 
-def _times(solution: Solution, factor: Value) -> Solution:
-    parts: dict[str, Any] = {key: getattr(solution, key) for key in ("multipliers", "chord_multipliers")}
-    return replace(solution, **{key: part * factor for key, part in parts.items() if part is not None})
+def _times(solution: Solution, factor: Any, parts: Sequence[str] = ("multipliers", "chord_multipliers")) -> Solution:
+    present = (key for key in parts if getattr(solution, key) is not None)
+    return replace(solution, **{key: getattr(solution, key) * factor for key in present})
 
 
 def _rescaled(certificate: Certificate) -> Undoings:
@@ -69,10 +69,12 @@ def _rescaled(certificate: Certificate) -> Undoings:
         without, written = (_stationarity(problem, _times(case.solution, fmpq(s))) for s in (0, 1))
         if isinstance(factor := next((1 - b / a for a, b in zip(without, written) if a != 0), None), fmpq):
             how = _FACTORS.get(Fraction(int(factor.p), int(factor.q)), f"are {brief(factor)} times the right ones")
-            undone = _changed(certificate, lambda s, by=1 / factor: _times(s, by))  # type: ignore[misc]
+            undone = _changed(certificate, partial(_times, factor=1 / factor))
             yield f"The multipliers {how}.", undone
-            halved = _changed(undone, lambda s, by=factor: replace(s, loss=s.loss and s.loss / by))  # type: ignore[misc]
-            yield f"The multipliers and the loss {how}.", halved
+            yield (
+                f"The multipliers and the loss {how}.",
+                _changed(undone, partial(_times, factor=1 / factor, parts=["loss"])),
+            )
             return
 
 
@@ -98,9 +100,7 @@ def _chord_scales(certificate: Certificate) -> Undoings:
     divisors |= {"h_{i−1} h_i (h_{i−1} + h_i)": h * k * (h + k)}
     for name, divisor in divisors.items():
         by = (Column([1]) / divisor).sum_by(middle, problem.m)
-        undone = _changed(
-            certificate, lambda s, by=by: replace(s, chord_multipliers=s.chord_multipliers and s.chord_multipliers * by)
-        )  # type: ignore[misc]
+        undone = _changed(certificate, partial(_times, factor=by, parts=["chord_multipliers"]))
         yield (
             f"The chord multipliers are on another scale: they belong to c_i/({name}), so divide them by that.",
             undone,

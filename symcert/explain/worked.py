@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from symcert.exact.column import Column
 from symcert.exact.printing import brief
 from symcert.exact.values import ZERO, Value
 from symcert.model.density import Density
@@ -93,7 +94,7 @@ def _of_fit(problem: LeastSquares, stated: Solution, failure: Failure, places: l
 
 
 def _gap(problem: LeastSquares, solution: Solution, i: int, j: int) -> str:
-    theta = solution.heights or []
+    theta = solution.heights or Column([])
     steps = (f"{_n(z[i])}·({_n(x[j])} − {_n(x[i])})" for z, x in zip(solution.slopes or (), problem.points.x))
     return f"{' + '.join([_n(theta[i]), *steps])} − {_n(theta[j])}"
 

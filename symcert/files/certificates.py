@@ -47,7 +47,7 @@ def _opened(path: disk.FileName) -> Iterator[Any]:
         del data
         if not isinstance(tree.root, dict):
             raise InputError("this is not a certificate, which starts with the line `symcert: 1`")
-        if (version := require_keys(tree.root, _KEYS, ["symcert"])["symcert"]) != str(VERSION):
+        if (version := require_keys(tree.root, _KEYS, ["symcert"])["symcert"]) not in (f"{VERSION}", f"{VERSION}.0"):
             raise InputError(f"this release reads format version {VERSION}, not {quoted(version)}", "symcert")
         yield tree.root
     except InputError as error:

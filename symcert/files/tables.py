@@ -13,7 +13,7 @@ from symcert.exact.decimals import Decimals
 from symcert.exact.reading import Reader
 from symcert.files import cells, disk
 from symcert.files.sheets import Sheet, folded, read_sheet
-from symcert.model.problem import one_of
+from symcert.model.problem import counted, one_of
 
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|合计|总计):?")
 
@@ -122,7 +122,12 @@ def _require_even(path: str, sheet: Sheet) -> None:
             continue
         if sheet.separator and (len(row) < width or any(map(str.strip, row[len(sheet.header) :]))):
             advice = "; a number with a decimal comma needs quotes" * (sheet.separator == "," and len(row) > width)
-            raise _at(path, sheet, k, f"this row is ragged: it has {len(row)} cells, and the header {width}{advice}")
+            raise _at(
+                path,
+                sheet,
+                k,
+                f"this row is ragged: it has {counted(len(row), 'cell')}, and the header {width}{advice}",
+            )
         row += [""] * (len(sheet.header) - len(row))
 
 

@@ -15,6 +15,9 @@ from symcert.exact.grammar import plain
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _PLAIN_SCALAR = re.compile(r"-?[\w(][\w .+*/^()<>=!-]*(?<! )", re.ASCII)
 _SLIPS = {
+    r"^claims: *\[[^\"']*\[": "put quotes round a claim that holds brackets",
+    "^```": "delete the lines of backquotes round it",
+    ":\u00a0": "a no-break space follows the colon; type a plain one",
     r"[0-9]\s*(->|→)\s*[0-9]+:\S|^[a-z_]+:\S": "put a space after the colon",
     "[，：［］｛｝]": "a full-width comma, colon or bracket separates nothing in YAML; type the ASCII one",
     r"^\([0-9]+$": "write a pair as 2->1, not (2, 1)",
@@ -48,7 +51,10 @@ def from_json(data: bytes) -> Tree:
     try:
         root = json.loads(data, parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=mapping)
     except json.JSONDecodeError as error:
-        raise InputError(f"not valid JSON: {error.msg} (column {error.colno})", source=f":{error.lineno}") from None
+        before, found = error.doc[: error.pos].rstrip()[-1:], error.doc[error.pos : error.pos + 20].partition("\n")[0]
+        cause = "delete the comma before this" if before == "," and found[:1] in ("]", "}") else error.msg.lower()
+        where = f"{quoted(found)}, column {error.colno}" if found else "the end of the file"
+        raise InputError(f"not valid JSON at {where}: {cause}", source=f":{error.lineno}") from None
     except UnicodeDecodeError:
         raise InputError("this is not Unicode text; save it as UTF-8") from None
     except RecursionError:

@@ -15,7 +15,7 @@ def decide(requirement: Requirement, region: Region, case: int | None = None) ->
     region, values = region.where(*requirement.where), requirement.values
     shown = values if requirement.shown is None else requirement.shown
     places = suspects(values, requirement.operator)
-    failures, doubts = [], []
+    failures, doubts = list[Failure](), list[Failure]()
     for k in places:
         if len(failures) == LISTED:
             break

@@ -95,7 +95,7 @@ def slope_stationarity(problem: Regression, zeta: tuple[Column, ...], pairs: Pai
 def slope_bounds(problem: Regression, zeta: tuple[Column, ...]) -> Requirements:
     for k, (low, high) in enumerate(zip(problem.slope_min, problem.slope_max)):
         if low is not None:
-            yield conditions.feasibility(low - zeta[k], "slope_min − ζ_i", _component(problem, k))
+            yield conditions.feasibility(-zeta[k] + low, "slope_min − ζ_i", _component(problem, k))
         if high is not None:
             yield conditions.feasibility(zeta[k] - high, "ζ_i − slope_max", _component(problem, k))
 

@@ -107,7 +107,8 @@ class Certificate(Frozen):
     def replace(self, **changes: Any) -> Certificate:
         """A certificate that differs in `problem`, `solution`, `cases`, `claims`, `hints`, `title` or the like."""
         kept = {key: getattr(self, key) for key in ("problem", "claims", "hints", "title", "notes", "source")}
-        return Certificate(**kept | ({} if "solution" in changes else {"cases": self.branches}) | changes)
+        kept["cases"] = None if "solution" in changes else self.branches
+        return Certificate(**kept | changes)
 
     @property
     def solution(self) -> Solution:

@@ -136,8 +136,8 @@ def _single(value: Callable[[], Value]) -> Quantity:
 
 def _listed(column: Callable[[], Column]) -> Quantity:
     def quantity(indices: tuple[str, ...]) -> Value:
-        entries = column()
-        return entries[point_number(*_require_count(indices, 1, "a point, as in [2],"), len(entries)) - 1]  # type: ignore[call-arg]
+        entries, (point,) = column(), _require_count(indices, 1, "a point, as in [2],")
+        return entries[point_number(point, len(entries)) - 1]
 
     return quantity
 

@@ -254,9 +254,10 @@ def require_keys(given: Any, known: Iterable[str], required: Iterable[str] = ())
 
 
 def one_of(given: Any, words: Iterable[str], what: str) -> str:
-    if not isinstance(given, str) or given not in words:
+    """The word meant, whatever its letter case and stray spaces."""
+    if not isinstance(given, str) or (word := plain(given).lower()) not in words:
         raise InputError(unknown(what, given, list(words)))
-    return given
+    return word
 
 
 def counted(count: int, noun: str) -> str:

@@ -47,7 +47,7 @@ class Regression(LeastSquares):
         reader = self._open(parameters)
         with inside("shape"):
             self.shape = one_of(shape, ("convex", "concave"), "shape")
-        self.sign = 1 if shape == "convex" else -1
+        self.sign = 1 if self.shape == "convex" else -1
         self._read_rows(reader, x, y, weights)
         self.slope_min = self._read_bounds(reader, slope_min, "slope_min", "-inf")
         self.slope_max = self._read_bounds(reader, slope_max, "slope_max", "inf")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from symcert.errors import InputError
-from symcert.exact.column import Column, Index
+from symcert.exact.column import Array, Column, Index
 from symcert.exact.values import RationalFunction, Value, denominator
 from symcert.model.density import Density
 from symcert.model.isotonic import Isotonic
@@ -103,7 +103,7 @@ def _hint(problem: Problem) -> str:
 
 
 def _require_pairs(problem: LeastSquares, i: Index, j: Index) -> None:
-    def refuse(wrong: Index, reason: str) -> None:
+    def refuse(wrong: Array, reason: str) -> None:
         for k in np.flatnonzero(wrong)[:1]:
             raise InputError(reason, "multipliers", f"{i[k] + 1}->{j[k] + 1}")
 

@@ -85,7 +85,7 @@ def _by_pair(reader: Reader, given: Any) -> tuple[tuple[Index, Index], Column]:
 def _pair(key: Any) -> tuple[int, int]:
     if isinstance(key, str) and (found := _PAIR.fullmatch(key) or _PAIR.fullmatch(plain(key))):
         return int(found[1]), int(found[2])
-    if isinstance(key, tuple) and len(key) == 2 and all(isinstance(i, Integral) and abs(i) < 2**50 for i in key):
+    if isinstance(key, tuple) and len(key) == 2 and all(isinstance(i, Integral) and abs(int(i)) < 2**50 for i in key):
         return key
     raise InputError(f"{quoted(key)} is not a pair of points; write it as 2->1", str(key))
 

@@ -14,7 +14,7 @@ from symcert.model.regression import Regression
 
 METHODS = ("auto", "symbolic", "fast")
 SMALL = 6
-"""Up to this many points, `auto` solves a least-squares fit symbolically."""
+"""Up to this many points and dimensions, `auto` solves a least-squares fit symbolically."""
 
 
 def solve(problem: Problem | Certificate, method: str = "auto") -> Certificate:
@@ -30,7 +30,7 @@ def solve(problem: Problem | Certificate, method: str = "auto") -> Certificate:
     """
     blank = problem if isinstance(problem, Certificate) else Certificate(problem)
     with inside("method"):
-        one_of(method, METHODS, "method")
+        method = one_of(method, METHODS, "method")
     if blank.problem.parameters or isinstance(blank.problem, Program):
         _require_well_posed(blank.replace(solution={}, claims=()))
     progress.report("searching")
@@ -60,7 +60,7 @@ def _search(problem: Problem, method: str) -> list[Case]:
     fast = None if problem.parameters else _fast_solver(problem)
     if method == "fast" and fast is None:
         raise InputError("programs and families have no fast method; use auto or symbolic", "method")
-    small = isinstance(problem, Regression | Isotonic) and problem.m <= SMALL
+    small = isinstance(problem, Regression | Isotonic) and max(problem.m, problem.d) <= SMALL
     if fast is None or method == "symbolic" or (method == "auto" and small):
         from symcert.solvers import symbolic
 

@@ -8,11 +8,14 @@ from contextlib import suppress
 from dataclasses import replace
 from math import prod
 
+from flint import fmpq
+
 from symcert import progress
 from symcert.errors import UndecidedError
 from symcert.exact.column import Column
 from symcert.exact.region import Region
 from symcert.exact.relations import Relation
+from symcert.exact.roots import Root
 from symcert.exact.satisfy import Point
 from symcert.exact.values import ONE, ZERO, RationalFunction, Value, names, sign
 from symcert.kernel.certificates import optimality
@@ -134,5 +137,9 @@ def _tidied(region: Region, cases: list[Case]) -> list[Case]:
                     cases.remove(case)
     if len(used := names(*(r.value for case in cases for r in case.assume))) != 1:
         return cases
-    places = {case: (_inner_point(region.where(*case.assume)) or {})[min(used)] for case in cases}
-    return sorted(cases, key=lambda case: getattr(places[case], "low", places[case]))
+
+    def place(case: Case) -> fmpq:
+        inside = (_inner_point(region.where(*case.assume)) or {})[min(used)]
+        return inside.low if isinstance(inside, Root) else inside
+
+    return sorted(cases, key=place)

@@ -126,7 +126,8 @@ class Lemke:
             w: int(w in raised) - sum((c for b, c in row.items() if b in raised), ZERO) for w, row in basis.rows.items()
         }
         basis.set_column(self.artificial, lift)
-        entering, rates = self.artificial, Sparse.fromkeys(start, ONE)
+        entering = self.artificial
+        rates: Sparse = dict.fromkeys(start, ONE)
         for step in count(1):
             progress.report(f"active set {step}")
             basis.exchange(leaving := self._first_to_zero(rates, start, sample), entering)

@@ -30,5 +30,9 @@ class Sample:
 
     def least(self, values: Mapping[int, Value]) -> list[int]:
         """The keys of the least values."""
-        low = min(values.values(), key=cmp_to_key(lambda a, b: self.sign(a - b)))
-        return [key for key, other in values.items() if not self.sign(other - low)]
+
+        def compare(a: Value, b: Value) -> int:
+            return self.sign(a - b)
+
+        low = min(values.values(), key=cmp_to_key(compare))
+        return [key for key, other in values.items() if not compare(other, low)]

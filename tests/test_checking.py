@@ -1,0 +1,267 @@
+"""Checking people's work: claims, required problems, diagnosis, completion and audits."""
+
+import pytest
+import sympy
+from cases import SHAPES, UNEQUAL, broken, found, random_problem, unequal
+
+from symcert import (
+    Certificate,
+    Density,
+    InputError,
+    Isotonic,
+    Program,
+    Regression,
+    audit,
+    check,
+    complete,
+    diagnose,
+    prove,
+    solve,
+)
+
+BUMP = Regression([0, 1, 3], [0, "t", 0], [1, 2, 1], parameters=["t"])
+LINE = Program(["u", "v"], minimize="u^2 + 2*v^2", constraints={"demand": "u + v >= 3", "cap": "u <= 5"})
+BLOCKS = Density([1, 2, 4, 5], [1, 3, 1, 3])
+CHORDS = {"slopes": None, "multipliers": None}
+
+
+def tilted_plane():
+    problem = Regression([[0, 0], [1, 0]], [0, 2])
+    return Certificate(problem, heights=[0, 2], slopes=[[2, 5], [3, 7]], multipliers={})
+
+
+@pytest.mark.parametrize(
+    ("build", "facts"),
+    [
+        (unequal, {"heights[2]": "20/19", "slopes[3]": "-4/19", "loss": "36/19", "x[3]": 3, "constant": 0}),
+        (unequal, {"multipliers[2->1]": "24/19", "multipliers[2, 3]": "12/19", "multipliers[1 → 2]": 0}),
+        (
+            lambda: unequal(**CHORDS, chord_multipliers={2: "12/19"}),
+            {"chord_multipliers[2]": "12/19", "slopes[1]": "-4/19"},
+        ),
+        (tilted_plane, {"slopes[1][2]": 5, "slopes[2, 1]": 3, "x[2][1]": 1}),
+        (
+            lambda: solve(Regression([0, 0, 1, 1, 3], [0, 2, 1, 3, 0], [1, 3, 2, 2, 1])),
+            {"weights[2]": 4, "y[1]": "3/2", "responses[2]": 2, "constant": "7/2"},
+        ),
+        (lambda: solve(BLOCKS), {"raw_heights[3]": "1/16", "cdf[3]": "5/6", "empirical_cdf[3]": "5/8", "x[3]": 4}),
+        (lambda: solve(BLOCKS), {"heights[3]": "1/6", "multipliers[3]": "5/4", "gaps[3]": 2, "masses[2]": "3/8"}),
+        (lambda: solve(LINE), {"u": 2, "values[v]": 1, "multipliers[demand]": 4, "multipliers[cap]": 0, "loss": 6}),
+    ],
+)
+def test_claims_about_each_quantity(build, facts):
+    certificate = build()
+    for name, value in facts.items():
+        assert prove(f"{name} == {value}", certificate).proved
+        assert broken(prove(f"{name} != {value}", certificate)) == {"claim"}
+
+
+@pytest.mark.parametrize(
+    ("claim", "status"),
+    [
+        ("heights[2] >= t/2 for all t >= 0", "proved"),
+        ("heights[2] > t/2 for all t >= 0", "rejected"),
+        ("heights[2] >= t/2 for all t", "rejected"),
+        ("heights[2] >= t/2", "rejected"),
+        ("heights[2] <= t/2", "rejected"),
+        ("heights[2] <= t, loss >= 0", "proved"),
+        ("heights[2] <= t <= loss", "rejected"),
+        ("heights[2]/t > 0", "rejected"),
+        ("heights[2]/t > 0 for all t != 0", "proved"),
+    ],
+)
+def test_claims_about_a_family(claim, status):
+    assert prove(claim, solve(BUMP)).status == status
+
+
+def test_a_claim_is_not_proved_beyond_what_the_certificate_shows():
+    part = solve(BUMP.replace(assume=["t >= 0"]))
+    assert prove("heights[2] >= t/2", part).proved
+    assert prove("heights[2] >= t/2 for all t >= 1", part).proved
+    assert prove("heights[2] >= t/2 for all t >= -1", part).status == "undecided"
+    assert prove("heights[2] >= t/2 for all t", part).status == "undecided"
+    assert prove("heights[1] > 0", unequal(multipliers={})).status == "rejected"
+    assert "claim" in {doubt.condition for doubt in prove("slopes[1] < 0", unequal(slopes=None)).doubts}
+    assert broken(prove(["loss < 2", "loss > 2"], unequal())) == {"claim"}
+    with pytest.raises(InputError, match="claims nothing"):
+        prove("loss < 0 for all t < 0", part)
+
+
+@pytest.mark.parametrize(
+    ("claim", "message"),
+    [
+        ("height[1] > 0", "did you mean 'heights'"),
+        ("heights[0] > 0", "numbered from 1"),
+        ("heights[4] > 0", "numbered from 1 to 3"),
+        ("slopes[1][2] > 0", "numbered from 1 to 1"),
+        ("heights > 0", "takes a point"),
+        ("loss[1] > 0", "no brackets"),
+        ("heights[1]", "expected one of <"),
+        ("heights[1] > 0 or loss < 0", "unknown name 'or'"),
+    ],
+)
+def test_unusable_claims(claim, message):
+    with pytest.raises(InputError, match=message):
+        prove(claim, unequal())
+
+
+@pytest.mark.parametrize(
+    ("changes", "at"),
+    [
+        ({"y": [0, 2, "1e-30"]}, "y, row 3"),
+        ({"x": [0, 2, 3]}, "x, row 2"),
+        ({"weights": None}, "weights, row 2"),
+        ({"shape": "concave"}, "shape"),
+        ({"slope_max": [9]}, "slope_max"),
+        ({"x": [[0, 0], [1, 0], [3, 0]]}, "x"),
+        ({"x": [0], "y": [0], "weights": [1]}, "x"),
+        ({"parameters": ["t"]}, "parameters"),
+    ],
+)
+def test_a_required_problem(changes, at):
+    assert check(unequal(), Regression(**UNEQUAL)).proved
+    assert [(f.condition, f.at) for f in check(unequal(), Regression(**UNEQUAL | changes)).failures] == [
+        ("problem", at)
+    ]
+
+
+def test_a_required_family_or_program():
+    narrow = BUMP.replace(assume=["t > 0"])
+    assert check(solve(BUMP), narrow).proved
+    assert broken(check(solve(narrow), BUMP)) == broken(check(unequal(), Isotonic(**UNEQUAL))) == {"problem"}
+    assert check(solve(LINE), LINE.replace(constraints={"cap": "5 >= u", "demand": "3 <= v + u"})).proved
+    for changes in [
+        {"constraints": {"demand": "u + v >= 3"}},
+        {"constraints": {"demand": "u + v == 3", "cap": "u <= 5"}},
+        {"constraints": {"demand": "u + v >= 3", "cap": "u <= 6"}},
+        {"minimize": "u^2 + v^2"},
+        {"variables": ["u", "v", "w"]},
+    ]:
+        assert broken(check(solve(LINE), LINE.replace(**changes))) == {"problem"}
+
+
+def said(certificate):
+    return " ".join(diagnose(certificate))
+
+
+WRONG_WITNESS, NOT_OPTIMAL = "The fit is optimal, but this witness is wrong.", "The fit is not optimal"
+
+
+@pytest.mark.parametrize(
+    ("changes", "phrases"),
+    [
+        ({"multipliers": {"2->1": "48/19", "2->3": "24/19"}}, ["are twice", WRONG_WITNESS]),
+        ({"multipliers": {"2->1": "48/19", "2->3": "24/19"}, "loss": "72/19"}, ["and the loss are twice"]),
+        ({"multipliers": {"2->1": "-24/19", "2->3": "-12/19"}}, ["negated", WRONG_WITNESS]),
+        ({"multipliers": {"2->1": "8/19", "2->3": "4/19"}}, ["1/3 times"]),
+        ({"multipliers": {"1->2": "24/19", "3->2": "12/19"}}, ["reversed", "1·(24/19 − 0) + (24/19) − (0) = 48/19"]),
+        ({"loss": "72/19"}, ["The loss here is 36/19", "twice", "witness is valid"]),
+        ({"loss": "1.895"}, ["rounded"]),
+        (
+            {
+                "heights": ["1.263", "1.053", "0.632"],
+                "slopes": ["-0.21"] * 3,
+                "multipliers": {"2->1": "1.26", "2->3": "0.63"},
+            },
+            ["rounded from the exact"],
+        ),
+        (
+            {"heights": [1, 1, 1], "slopes": [0, 0, 0], "multipliers": {"2->1": 1, "2->3": 1}},
+            ["(9) at 2 reads 1·(0 − 1) + 1·(3 − 1) = 1", NOT_OPTIMAL, "loss 36/19, against 2", "pooling slopes"],
+        ),
+        ({"heights": [0, 2, 0], "slopes": [2, 2, -1], "multipliers": {}}, ["opposite shape", "not even feasible"]),
+        ({**CHORDS, "heights": ["6/7", "5/7", "3/7"], "chord_multipliers": {2: "3/7"}}, ["weights were ignored"]),
+    ],
+)
+def test_slips_are_named(changes, phrases):
+    text = said(unequal(**changes))
+    assert all(phrase in text for phrase in phrases), text
+
+
+def test_a_slip_that_does_not_explain_everything_is_not_named():
+    text = said(unequal(multipliers={"2->1": "48/19", "2->3": "25/19"}))
+    assert WRONG_WITNESS in text
+    assert not any(word in text for word in ("twice", "times", "reversed", "rounded", "pooling"))
+    assert diagnose(unequal()) == []
+
+
+def test_chord_multipliers_on_the_scale_of_slopes():
+    best = solve(Regression([0, 1, 3, 7], [0, 5, 5, 0]))
+    lam = best.multipliers  # λ_{i,i−1} = μ_i h_i, so this is μ_i h_{i−1} h_i
+    text = said(best.replace(solution={"heights": best.heights, "chord_multipliers": {2: lam[2, 1], 3: 2 * lam[3, 2]}}))
+    assert "c_i/(h_{i−1} h_i)" in text
+
+
+def test_diagnosis_of_other_kinds():
+    assert "8 times" in said(Certificate(BLOCKS, heights=["1/4", "1/4", "1/6", "1/6"], multipliers=[4, 0, 10, 0]))
+    assert "[1/4, 1/4, 1/6, 1/6]" in said(Certificate(BLOCKS, heights=["1/5"] * 4, multipliers=[0] * 4))
+    assert "loss 6, against 9" in said(Certificate(LINE, values={"u": 3, "v": 0}, multipliers={}))
+    assert "opposite shape" in said(Certificate(Isotonic([1, 2], [3, 0]), heights=[3, 0], multipliers={}))
+    assert "At t = 1: the fit is not optimal" in said(Certificate(BUMP, heights=[0, "t", 0], chord_multipliers={}))
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_each_missing_part_is_supplied_and_the_rest_kept(shape):
+    best = solve(random_problem(shape, 1))
+    written = {key: getattr(best, key) for key in ("heights", "values", "slopes", "multipliers") if getattr(best, key)}
+    for key in written:
+        partial = Certificate(best.problem, {key: written[key]})
+        done = complete(partial)
+        assert done.proved
+        assert done.supplied == tuple(partial.solution.missing(best.problem))
+        assert getattr(done.certificate, key) == written[key]
+
+
+def test_completion_keeps_what_is_wrong_too():
+    assert broken(complete(unequal(multipliers=None, slopes=[9, 9, 9])).verdict) == {"feasibility", "complementarity"}
+    assert broken(complete(unequal(**CHORDS, loss=1)).verdict) == {"loss"}
+    assert complete(unequal(multipliers={})).supplied == ()
+
+
+def test_completion_refutes_heights():
+    assert broken(complete(unequal(**CHORDS, heights=[1, 1, 1])).verdict) == {"optimality"}
+    (failure,) = complete(unequal(**CHORDS, heights=[0, 2, 0])).verdict.failures
+    assert (failure.condition, failure.at, failure.value) == ("feasibility", "2", 2)
+    assert "α_1 = 2/3, α_3 = 1/3" in str(failure)
+    assert broken(complete(Certificate(BLOCKS, heights=["1/5"] * 4)).verdict) == {"optimality"}
+    assert broken(complete(Certificate(LINE, values={"u": 3, "v": 0})).verdict) == {"optimality"}
+    assert broken(complete(Certificate(LINE, outcome="infeasible")).verdict) == {"optimality"}
+    assert broken(complete(Certificate(Program(["u"], minimize="u"), values={"u": 0})).verdict) == {"optimality"}
+
+
+def test_completion_of_a_family():
+    flat = {"heights": ["12*t/19", "10*t/19", "6*t/19"]}
+    assert complete(Certificate(BUMP.replace(assume=["t >= 0"]), flat)).proved
+    assert {f.point["t"] for f in complete(Certificate(BUMP, flat)).verdict.failures} == {-1}
+    assert broken(complete(Certificate(BUMP, cases=[{"assume": ["t > 0"], "solution": flat}])).verdict) == {"coverage"}
+
+
+def test_audit():
+    problem, q = Regression(**UNEQUAL), sympy.Rational
+    pooled = audit(problem, [1.0, 1.0, 1.0])
+    assert (pooled.feasible, pooled.violation, pooled.gap, pooled.error, pooled.error_row) == (
+        True,
+        0,
+        q(2, 19),
+        q(7, 19),
+        3,
+    )
+    raw = audit(problem, [0, 2, 0])
+    assert (raw.feasible, raw.violation, raw.violation_row, raw.gap, raw.error_row) == (False, 2, 2, -q(36, 19), 1)
+    split = audit(Isotonic([5, 0, 0], [2, 0, 1]), [2, 0.25, 0.75])
+    assert (split.feasible, split.violation, split.violation_row) == (False, q(1, 4), 2)
+    assert audit(problem, ["24/19", "20/19", "12/19"]).error == 0
+    for fitted in [1, 1], [1, float("nan"), 1]:
+        with pytest.raises(InputError, match="fitted"):
+            audit(problem, fitted)
+
+
+def test_a_failure_has_its_place_and_exact_value():
+    assert found(unequal(loss=2)) == [("loss", "", "2/19")]
+    assert (
+        str(check(unequal(loss=2)).failures[0])
+        == "loss (1): the stated loss minus the computed one is 2/19, but must be 0"
+    )
+    assert check(unequal(loss=2)).passed == [
+        *["feasibility", "multiplier-sign", "complementarity", "height-stationarity", "slope-stationarity"]
+    ]

@@ -1,0 +1,110 @@
+"""Columns against Python's own fractions, above all at the edge of machine integers."""
+
+import operator
+from fractions import Fraction
+from itertools import accumulate, product
+from random import Random
+
+import numpy as np
+import pytest
+from cases import fractions
+from flint import fmpq
+
+from symcert.exact.column import Column
+from symcert.exact.region import Region
+from symcert.exact.screen import not_surely_negative
+from symcert.exact.values import symbol
+from symcert.model.points import ranks
+
+
+def sample(random, n):
+    """A column, and the fractions that it stands for."""
+    size, below = (random.choice([5, 2**31, 3 * 2**30, 2**61, 2**62, 2**63 - 1, 10**40]) for _ in range(2))
+    tops = [random.choice([size, -size, size - 1, random.randint(-size, size), 0]) for _ in range(n)]
+    bottoms = [random.randint(1, below) for _ in range(random.choice([1, 2, 9]))]
+    which = [random.randrange(len(bottoms)) for _ in tops]
+    held = np.array(tops, np.int64) if size < 2**63 else tops
+    return Column(held, bottoms, np.array(which, np.intp)), [Fraction(t, bottoms[k]) for t, k in zip(tops, which)]
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_arithmetic(seed):
+    random = Random(seed)
+    n = random.choice([0, 1, 2, 9, 9])
+    (a, left), (b, right) = sample(random, n), sample(random, n)
+    for op in operator.add, operator.sub, operator.mul:
+        assert fractions(op(a, b)) == list(map(op, left, right))
+        assert fractions(op(a, fmpq(-2, 3))) == [op(v, Fraction(-2, 3)) for v in left]
+        assert fractions(op(2, a)) == [op(2, v) for v in left]
+    if all(right):
+        assert fractions(a / b) == [u / v for u, v in zip(left, right)]
+    else:
+        with pytest.raises(ZeroDivisionError):
+            a / b
+    groups = np.array([random.randrange(3) for _ in left], np.intp)
+    assert fractions(a.sum_by(groups, 4)) == [sum(v for v, k in zip(left, groups) if k == g) for g in range(4)]
+    assert fractions([a.total()]) == [sum(left)]
+    assert fractions(a.cumulative()) == list(accumulate(left))
+    assert a.signs().tolist() == [(v > 0) - (v < 0) for v in left]
+    assert fractions(Column.joined(a, b)[::-1]) == (left + right)[::-1]
+    assert fractions(Column.of(a)) == fractions(a.unified()) == fractions(a[k] for k in range(n)) == left
+    assert ranks(a, Region()).tolist() == [sorted(set(left)).index(v) for v in left]
+
+
+def test_the_edge_of_machine_integers():
+    edges = [s * v for s in (1, -1) for v in (1, 2, 2**31, 2**32, 2**62, 2**63 - 1)] + [-(2**63)]
+    for a, b in product(edges, repeat=2):
+        p, q = Column(np.array([a, 0])), Column(np.array([b, 0]))
+        assert [(p + q)[0], (p - q)[0], (p * q)[0], (p / q[:1])[0]] == [a + b, a - b, a * b, fmpq(a, b)]
+        both = Column(np.array([a, b]))
+        assert both.total() == both.cumulative()[1] == a + b
+
+
+def test_symbolic_entries():
+    t = symbol("t")
+    column = Column.of([t, fmpq(1, 2)]) / Column([2, 3], [5])
+    assert column.symbolic
+    assert column.values() == [5 * t / 2, fmpq(5, 6)]
+    assert (Column([1, 1], [3]) / column).values() == [2 / (15 * t), fmpq(2, 5)]
+    assert column.total() == column.sum_by(np.array([0, 0]), 1)[0] == column.cumulative()[1] == 5 * t / 2 + fmpq(5, 6)
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ([0.5],),
+        (np.array([1.0]),),
+        ([Fraction(1, 2)],),
+        ([1], [0]),
+        ([1], [-1]),
+        ([1], [fmpq(1, 2)]),
+        ([1, 2, 3], [1, 2]),
+    ]
+    + [(np.array([[1]]),), (np.array([1], np.int32),)],
+)
+def test_only_exact_values_get_in(parts):
+    with pytest.raises(TypeError):
+        Column(*parts)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_the_screen_leaves_out_only_negative_products(seed):
+    random, n = Random(seed), [2, 3, 4, 7, 8][seed % 5]
+
+    def entry():
+        if seed % 3 == 0:  # as large as the scaling allows, so that any overflow shows
+            return Fraction(random.choice([1, 1, -1]) * (2**70 - random.randint(1, 2**42)), 2**35)
+        return Fraction(random.randint(-(10**20), 10**20), random.randint(1, 10**20)) * Fraction(10) ** random.choice(
+            scales
+        )
+
+    scales = [0] if seed % 2 else [-400, -3, 0, 0, 0, 50]
+    left, right = ([[entry() for _ in range(n)] for _ in range(12)] for _ in range(2))
+    for a, b in zip(left[:8], right):  # products that are zero, or barely positive
+        a[-1] = (random.choice([0, Fraction(1, 10**60)]) - sum(map(operator.mul, a[:-1], b))) / b[-1]
+    left[-1][0] = right[-1][1] = Fraction(0)
+    columns = ([Column.of(fmpq(v.numerator, v.denominator) for v in c) for c in zip(*side)] for side in (left, right))
+    kept = {pair for block in not_surely_negative(*columns) for pair in zip(*block)}
+    products = {(i, j): sum(map(operator.mul, a, b)) for (i, a), (j, b) in product(enumerate(left), enumerate(right))}
+    assert kept >= {pair for pair, value in products.items() if value >= 0}
+    assert len(kept) < len(products)

@@ -1,0 +1,218 @@
+"""Certificate files: what is saved opens again, and what YAML or JSON would misread is refused."""
+
+import gzip
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from cases import SHAPES, UNEQUAL, broken, random_problem, unequal
+
+from symcert import Certificate, InputError, Program, Regression, check, load, save, solve, template
+from symcert.files import disk
+from symcert.files.saving import tree
+from symcert.files.templates import KINDS
+
+VERSION_1 = sorted((Path(__file__).parent / "version-1").iterdir())
+PLAIN = """\
+symcert: 1
+problem:
+  kind: regression
+  x: [0, 1, 3]
+  y: [0, 2, 0]
+  weights: [1, 2, 1]
+solution:
+  heights: [24/19, 20/19, 12/19]
+  slopes: [-4/19, -4/19, -4/19]
+  multipliers: {2->1: 24/19, 2->3: 12/19}
+"""
+
+
+def opened(folder, content, name="c.yaml", **keywords):
+    (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return load(folder / name, **keywords)
+
+
+@pytest.mark.parametrize("path", VERSION_1, ids=lambda path: path.name)
+def test_saved_version_1_certificates_always_open_and_prove(path):
+    """These files are never regenerated: they stand for users' files."""
+    certificate = load(path)
+    assert check(certificate).proved
+    assert certificate.title
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_templates_prove(kind, tmp_path):
+    assert check(opened(tmp_path, template(kind))).proved
+
+
+@pytest.mark.parametrize("name", ["c.yaml", "c.json", "c.JSON.gz"])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_saved_certificate_opens_whole(shape, name, tmp_path):
+    extras = {"title": 'Ünï "x": [1], # 价\n', "notes": {"a": ["- b", "", "~"]}, "claims": ["1 < 2"], "hints": ["2^2"]}
+    saved = solve(random_problem(shape, 3)).replace(**extras, source={"table": "t.csv"})
+    save(saved, tmp_path / name)
+    again = load(tmp_path / name)
+    assert check(again, saved.problem).proved
+    assert tree(again) == tree(saved)
+    assert (again.heights, again.slopes, again.values, again.loss) == (
+        saved.heights,
+        saved.slopes,
+        saved.values,
+        saved.loss,
+    )
+    assert {key: getattr(again, key) for key in extras} == extras | {"claims": ("1 < 2",), "hints": ("2^2",)}
+
+
+def test_what_is_written(tmp_path):
+    chords = unequal(slopes=None, multipliers=None, chord_multipliers={2: "12/19"})
+    save(chords.replace(problem=Regression(**UNEQUAL | {"x": ["1/2", "3/2", "7/2"]})), tmp_path / "c.json")
+    assert json.loads((tmp_path / "c.json").read_text()) == {
+        "symcert": 1,
+        "problem": {"kind": "regression", "shape": "convex", "x": ["0.5", "1.5", "3.5"]}
+        | {"y": ["0", "2", "0"], "weights": ["1", "2", "1"]},
+        "solution": {"heights": ["24/19", "20/19", "12/19"], "slopes": ["-4/19"] * 3, "loss": "36/19"}
+        | {"multipliers": {"2->1": "24/19", "2->3": "12/19"}, "chord_multipliers": {"2": "12/19"}},
+    }
+
+
+def test_saving_never_changes_a_verdict(tmp_path):
+    def point(y, height):
+        return Certificate(Regression([0], [y], parameters=["t"]), heights=[height], slopes=[0], multipliers={})
+
+    for certificate in [
+        unequal(loss=1),
+        unequal(slopes=None),
+        unequal(chord_multipliers={2: 1}),
+        unequal().replace(claims=["loss > 2"]),
+        point(1, "t/t"),
+        point("t/t", 1),
+        solve(Regression([0, 1, 3], [0, "1/t", 0], parameters=["t"], assume=["t != 0"])),
+        solve(Program(["u"], minimize="t*u", constraints=["u >= 0", "t*u >= t^2 - 2"], parameters=["t"])),
+    ]:
+        save(certificate, tmp_path / "c.yaml")
+        before, after = check(certificate), check(load(tmp_path / "c.yaml"))
+        assert (after.status, broken(after)) == (before.status, broken(before))
+
+
+def test_numbers_in_json_are_read_as_text(tmp_path):
+    text = '{"symcert": 1, "problem": {"kind": "regression", "x": [0.1], "y": [1e-400]}, "solution": {"heights": [%s]}}'
+    certificate = opened(tmp_path, text % ("1" + "0" * 5000), "c.json")
+    assert (str(certificate.problem.x[0][0]), certificate.problem.y[0] * 10**400) == ("1/10", 1)
+    assert certificate.heights == [10**5000]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_files_as_editors_save_them(encoding, tmp_path):
+    text = ("---\ntitle: Größe  # été\n" + PLAIN.replace("regression", "Regression") + "---\n").replace("\n", "\r\n")
+    certificate = opened(tmp_path, text.encode(encoding))
+    assert (check(certificate).proved, certificate.title) == (True, "Größe")
+
+
+def test_a_file_may_hold_only_a_solution_if_the_problem_is_given(tmp_path):
+    text = "symcert: 1\n" + PLAIN[PLAIN.index("solution") :]
+    assert check(opened(tmp_path, text, problem=Regression(**UNEQUAL))).proved
+    assert opened(tmp_path, PLAIN, problem=Regression([0], [0])).problem.m == 3
+    with pytest.raises(InputError, match="'problem' is missing"):
+        opened(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("weights", "wieghts", "c.yaml:6: problem.wieghts: unknown key 'wieghts'; did you mean 'weights'"),
+        ("weights", "counts", "c.yaml:6: problem.counts: unknown key"),
+        ("solution", "soluton", "c.yaml:7: .*did you mean 'solution'"),
+        ("  y: [0, 2, 0]\n", "", "the key 'y' is missing"),
+        ("symcert: 1", "symcert: 2", "version 1, not '2'"),
+        ("symcert: 1\n", "", "'symcert' is missing"),
+        ("2->3: 12/19", "2->1: 12/19", "c.yaml:10: .*'2->1' is repeated"),
+        ("2->1: 24/19", "2 → 0: 24/19", "c.yaml:10: .*numbered from 1"),
+        ("2->1: 24/19", "2->1:24/19", "c.yaml:10: .*space after the colon"),
+        ("2->1: 24/19", "(2,1): 24/19", "c.yaml:10: .*2->1"),
+        ("2->1: 24/19", "[2, 1]: 24/19", "c.yaml:10: .*2->1"),
+        ("[0, 1, 3]", "[0，1，3]", "c.yaml:4: .*full-width"),
+        ("[0, 1, 3]", "0, 1, 3", "c.yaml:4: problem.x: expected a list"),
+        ("[0, 1, 3]", "[0 1 3]", "c.yaml:4: .*cannot read '0 1 3'"),
+        ("[0, 2, 0]", "\n  - 0\n  - 2/0\n  - 0", r"c.yaml:7: problem.y\[2\]: cannot read '2/0'"),
+        ("[1, 2, 1]", "", "c.yaml:6: problem.weights: the value is blank"),
+        ("[1, 2, 1]", "~", "c.yaml:6"),
+        ("[1, 2, 1]", "&w [1, 2, 1]", "anchors"),
+        ("[1, 2, 1]", "*w", "aliases"),
+        ("[1, 2, 1]", "!!python/tuple [1, 2, 1]", "tags"),
+        ("[1, 2, 1]", "[" * 1000, "nesting"),
+        ("[1, 2, 1]", "[1, 2, 1", "not valid YAML.*close each bracket"),
+        ("  kind", "\tkind", "c.yaml:3: .*tabs"),
+        ("solution:", "claims: [heights[1] > 0]\nsolution:", "c.yaml:7: .*quotes"),
+        ("solution:", "---\nsolution:", "a second starts here"),
+        ("regression", "regression\0", "control characters"),
+    ],
+)
+def test_unusable_yaml(old, new, message, tmp_path):
+    with pytest.raises(InputError, match=message):
+        opened(tmp_path, PLAIN.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"symcert": 1, "symcert": 1}', "'symcert' is repeated"),
+        ('{"symcert": 1, "problem": {"kind": "density", "x": [1], "counts": null}}', "problem.counts: .* not null"),
+        ('{"symcert": 1, "problem": {"kind": "density", "x": [true]}}', r"x\[1\]: .* not true"),
+        ('{"symcert": 1, "problem": {"kind": "density", "x": [NaN]}}', "NaN"),
+        ('{"symcert": 1,\n}', "c.json:2: .*delete the comma"),
+        ("[" * 100_000, "nesting"),
+        ("[" * 60 + "]" * 60, "nesting"),
+        ("[]", "not a certificate"),
+        (b'"\xff"', "UTF-8"),
+    ],
+    ids=lambda text: repr(text)[:30],
+)
+def test_unusable_json(text, message, tmp_path):
+    with pytest.raises(InputError, match=message):
+        opened(tmp_path, text, "c.json")
+
+
+def test_files_that_cannot_be_read(tmp_path):
+    with open(tmp_path / "big.yaml", "wb") as file:
+        file.truncate(33 * disk.MB)
+    (tmp_path / "cut.json.gz").write_bytes(gzip.compress(b"{}")[:-9])
+    for name, message in (
+        ("big.yaml", "limit of 32 MB"),
+        ("none.yaml", "No such"),
+        ("", "directory"),
+        ("cut.json.gz", "read"),
+    ):
+        with pytest.raises(InputError, match=message):
+            load(tmp_path / name)
+    (tmp_path / "zeros.gz").write_bytes(gzip.compress(bytes(disk.MB + 1)))
+    with pytest.raises(InputError, match="limit of 1 MB"):
+        disk.read(tmp_path / "zeros.gz", disk.MB)
+    assert len(disk.read(tmp_path / "zeros.gz", disk.MB + 1)) == disk.MB + 1
+
+
+def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    (path := tmp_path / "c.json").write_text("old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(InputError, match="No space left"):
+        save(unequal(), path)
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
+def test_a_kill_during_a_write_leaves_the_old_file(tmp_path):
+    (path := tmp_path / "c.json").write_text("old")
+    script = "import os, sys; from symcert.files.disk import write; "
+    script += "write(sys.argv[1], (os.kill(os.getpid(), 9) if k else 'new' * 10**5 for k in range(2)))"
+    assert subprocess.run([sys.executable, "-c", script, path]).returncode == -9
+    assert path.read_text() == "old"
+
+
+def test_a_name_that_gives_no_format_is_refused(tmp_path):
+    with pytest.raises(InputError, match="must end in"):
+        save(unequal(), tmp_path / "c.txt")

@@ -1,0 +1,286 @@
+"""The kernel against a naive oracle and z3, and each of its shortcuts against the check of all pairs."""
+
+from copy import deepcopy
+from fractions import Fraction
+from itertools import product
+from random import Random
+
+import numpy as np
+import oracle
+import pytest
+import sympy
+import z3
+from cases import SHAPES, UNEQUAL, broken, found, fractions, from_tree, random_problem, unequal
+
+from symcert import Certificate, Density, InputError, Isotonic, NotProvedError, Regression, UndecidedError, check, solve
+from symcert.exact.column import Column
+from symcert.files.saving import tree as as_tree
+from symcert.kernel import require_proved
+from symcert.model.solution import Solution
+from symcert.model.verdict import Verdict
+
+
+def optimal_tree(shape, seed, **size):
+    while (fit := solve(random_problem(shape, seed, **size))).outcome != "optimal":
+        seed += 101
+    return as_tree(fit)
+
+
+def leaves(node, path=()):
+    if isinstance(node, str):
+        return [path] if node.lstrip("-")[:1].isdigit() and not set(node) & set("uvw") else []
+    return [
+        leaf for k, c in (node.items() if isinstance(node, dict) else enumerate(node)) for leaf in leaves(c, (*path, k))
+    ]
+
+
+def changed(tree, path, change):
+    node = tree = deepcopy(tree)
+    for key in path[:-1]:
+        node = node[key]
+    node[path[-1]] = str(change(Fraction(node.get(path[-1], 0) if isinstance(node, dict) else node[path[-1]])))
+    return tree
+
+
+def agrees(tree):
+    """Whether the kernel rejected it, after checking that the oracle finds just the same conditions broken."""
+    try:
+        verdict = check(from_tree(tree))
+    except InputError:
+        return True
+    assert broken(verdict) == oracle.failing(tree), tree
+    assert verdict.proved == (not verdict.failures)
+    return not verdict.proved
+
+
+@pytest.mark.parametrize(("shape", "seed"), list(product(SHAPES, range(3))))
+def test_every_single_change_breaks_what_the_oracle_says(shape, seed):
+    tree = optimal_tree(shape, seed, rows=5)
+    assert not agrees(tree)
+    paths = leaves({key: tree[key] for key in ("problem", "solution")})
+    if shape in SHAPES[:4]:
+        paths += [("solution", "multipliers", pair) for pair in oracle.fit_constraints(tree["problem"])[1]]
+    changes = [lambda v: v + Fraction(1, 10**30), lambda v: v - 1, lambda v: 0 * v]
+    rejected = [agrees(changed(tree, path, change)) for path in paths for change in changes]
+    assert sum(rejected) > len(paths)
+
+
+@pytest.mark.parametrize(("shape", "d"), list(product(SHAPES[:4], [1, 2])))
+def test_shortcuts_agree_with_all_pairs(shape, d):
+    tree, random = optimal_tree(shape, 0, rows=20, d=d, span=40 // d**2), Random(d)
+    assert any(c.requirement.lemma for c in check(from_tree(tree)).checks)
+    paths = leaves({"solution": {key: part for key, part in tree["solution"].items() if key in ("heights", "slopes")}})
+    steps = [Fraction(s, q) for s in (1, -1) for q in (1, 10**40)]
+    rejected = [agrees(changed(tree, path, lambda v: v + random.choice(steps))) for path in paths]
+    assert not agrees(tree)
+    assert any(rejected)
+
+
+@pytest.mark.parametrize("d", [1, 2])
+@pytest.mark.parametrize("shape", ["convex", "concave"])
+def test_each_pair_is_covered(d, shape):
+    """On a paraboloid, tilt each plane until it passes one neighbour by 10^-40."""
+    x = [[k] for k in Random(0).sample(range(14), 14)] if d == 1 else [list(p) for p in product(range(4), repeat=2)]
+    s, place = 1 if shape == "convex" else -1, {tuple(p): k for k, p in enumerate(x)}
+    y = [s * sum(c * c for c in p) for p in x]
+    problem = Regression(x, y, shape=shape)
+    for (i, p), k, step in product(enumerate(x), range(d), (1, -1)):
+        if (j := place.get((*p[:k], p[k] + step, *p[k + 1 :]))) is not None:
+            slopes = [[s * 2 * c for c in q] for q in x]
+            slopes[i][k] += s * step * (1 + Fraction(1, 10**40))
+            expected = ("feasibility", f"{i + 1}->{j + 1}", f"1/{10**40}")
+            assert found(Certificate(problem, heights=y, slopes=slopes, multipliers={})) == [expected]
+
+
+def test_planes_with_one_slope_are_told_apart_by_their_heights():
+    x = [list(p) for p in product(range(4), repeat=2)]
+    for raised in range(16):
+        y = [int(k == raised) for k in range(16)]
+        failures = found(Certificate(Regression(x, y), heights=y, slopes=[[0, 0]] * 16, multipliers={}))
+        assert failures == [("feasibility", f"{raised + 1}->{j + 1}", "1") for j in range(16) if j != raised]
+
+
+def test_a_violation_in_the_last_of_many_blocks_is_found():
+    x = [list(p) for p in product(range(34), repeat=2)]
+    y, slopes = [a * a + b * b for a, b in x], [[2 * a, 2 * b] for a, b in x]
+    slopes[-1][0] -= 2
+    assert found(Certificate(Regression(x, y), heights=y, slopes=slopes, multipliers={}))[0][1] == "1156->1122"
+
+
+def test_a_violation_behind_many_tight_pairs_is_found():
+    x = [[k, 0] for k in range(150)]
+    slopes = [[0, k] for k in range(149)] + [["-1e-30", 0]]
+    assert broken(Certificate(Regression(x, [0] * 150), heights=[0] * 150, slopes=slopes, multipliers={})) == {
+        "feasibility"
+    }
+
+
+@pytest.mark.parametrize("d", [1, 2])
+def test_each_ordered_pair_is_covered(d):
+    x = [[k, k][:d] for k in Random(0).sample(range(14), 14)]
+    for low in range(13):
+        y = [p[0] + (2 if p[0] == low else 0) for p in x]
+        i, j = ([p[0] for p in x].index(k) + 1 for k in (low, low + 1))
+        fit = Certificate(Isotonic(x, [2 * v - (p[0] == low) for v, p in zip(y, x)]))
+        fit = fit.replace(solution={"heights": fit.problem.y, "multipliers": {}})
+        assert found(fit) == [("feasibility", f"{i}->{j}", "1")]
+
+
+def test_a_long_list_of_failures_is_cut_but_counted():
+    m = 1200
+    verdict = check(Certificate(Density(range(1, m + 1)), heights=[f"1/{m}"] * m, multipliers=[-1] * m))
+    (signs,) = (c for c in verdict.checks if c.condition == "multiplier-sign")
+    assert (len(signs.failures), signs.failed) == (1000, m)
+    assert "multiplier-sign: and at least 1,195 more" in verdict.lines()
+
+
+@pytest.mark.parametrize(("shape", "seed"), list(product(SHAPES[:2], range(4))))
+def test_8_and_9_are_the_derivatives_of_the_lagrangian(shape, seed):
+    problem, random = random_problem(shape, seed, rows=4), Random(seed)
+    at = {v: random.randint(-5, 5) for v in problem.variables}
+    flow = {pair: random.randint(0, 5) for pair in problem.constraints}
+    lagrangian = problem.objective + sum(lam * problem.constraints[pair].lhs for pair, lam in flow.items())
+    parts = {"heights": [at[v] for v in problem.theta], "slopes": [[at[v] for v in z] for z in problem.zeta]}
+    checks = check(Certificate(problem, **parts, multipliers=flow)).checks
+    values = [v for c in checks if c.condition.endswith("stationarity") for v in c.requirement.values]
+    unknowns = [*problem.theta, *(z[k] for k in range(problem.d) for z in problem.zeta)]
+    assert fractions(values) == fractions(sympy.diff(lagrangian, v).subs(at) for v in unknowns)
+
+
+def z3_finds_better(problem_tree, heights):
+    """Whether the heights are infeasible, or some feasible point lies downhill of them."""
+    points, forms = oracle.fit_constraints(problem_tree)
+    unknowns = {name: z3.Real(str(name)) for form in forms.values() for name in form}
+    theta = [unknowns.setdefault(("height", i + 1), z3.Real(f"h{i}")) for i in range(len(points))]
+    solver = z3.Solver()
+    solver.add([z3.Sum([z3.RealVal(c) * unknowns[name] for name, c in form.items()]) <= 0 for form in forms.values()])
+    for name, z in unknowns.items():
+        for key, s in ("slope_min", 1), ("slope_max", -1):
+            if name[0] == "slope" and "inf" not in (bound := problem_tree.get(key, ["inf"] * 3)[name[2]]):
+                solver.add(s * (z - z3.RealVal(Fraction(bound))) >= 0)
+    rows = zip(map(points.index, oracle.rows_of(problem_tree["x"])), oracle.exact(problem_tree["y"]))
+    weights = oracle.exact(problem_tree.get("weights", [1] * 99))
+    slope = z3.Sum(
+        [z3.RealVal(w * (heights[i] - y)) * (theta[i] - z3.RealVal(heights[i])) for (i, y), w in zip(rows, weights)]
+    )
+    feasible = solver.check([a == z3.RealVal(b) for a, b in zip(theta, heights)]) == z3.sat
+    return not feasible or solver.check(slope < 0) == z3.sat
+
+
+@pytest.mark.parametrize(("shape", "seed"), list(product(SHAPES[:4], range(4))))
+def test_z3_agrees_on_small_optima(shape, seed):
+    tree = optimal_tree(shape, seed)
+    assert not z3_finds_better(tree["problem"], oracle.exact(tree["solution"]["heights"]))
+    wrong = changed(tree, ("solution", "heights", 0), lambda v: v + Fraction(1, 10**9))
+    assert z3_finds_better(tree["problem"], oracle.exact(wrong["solution"]["heights"]))
+    assert check(from_tree(wrong)).status == "rejected"
+
+
+@pytest.mark.parametrize(
+    ("changes", "failures"),
+    [
+        ({"chord_multipliers": {2: "12/19"}}, set()),
+        ({"chord_multipliers": {2: 1}}, {"height-stationarity"}),
+        ({"chord_multipliers": {2: "12/19"}, "multipliers": {}}, {"height-stationarity"}),
+        ({"chord_multipliers": {2: "12/19"}, "multipliers": {}, "slopes": None}, {"height-stationarity"}),
+        ({"chord_multipliers": {2: "12/19"}, "multipliers": None, "slopes": [5, "-4/19", "-4/19"]}, {"feasibility"}),
+        ({"loss": "36/19"}, set()),
+        ({"loss": "72/19"}, {"loss"}),
+        ({"loss": 0}, {"loss"}),
+    ],
+)
+def test_everything_written_is_checked(changes, failures):
+    verdict = check(unequal(**changes))
+    assert (broken(verdict), verdict.proved) == (failures, not failures)
+
+
+@pytest.mark.parametrize(
+    ("shape", "y", "heights", "mu", "failures"),
+    [
+        ("convex", [0, -1, 0], ["-1/3"] * 3, "-1/3", [("multiplier-sign", "3", "-1/3")]),
+        ("concave", [0, -1, 0], ["-1/3"] * 3, "1/3", []),
+        ("convex", [0, 2, 0], [1, 0, 1], 1, [("complementarity", "3", "-2")]),
+        ("concave", [0, -1, 0], [0, -1, 0], 0, [("feasibility", "3", "2")]),
+    ],
+)
+def test_chord_conditions_on_unsorted_points(shape, y, heights, mu, failures):
+    problem = Regression([2, 0, 1], [y[2], y[0], y[1]], shape=shape)
+    assert found(Certificate(problem, heights=[heights[k] for k in (2, 0, 1)], chord_multipliers={3: mu})) == failures
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_part_left_out_is_never_proved(shape):
+    tree = optimal_tree(shape, 1)
+    for part in set(tree["solution"]) - {"loss"}:
+        verdict = check(from_tree(tree | {"solution": {k: v for k, v in tree["solution"].items() if k != part}}))
+        assert (verdict.status, bool(verdict), "complete" in verdict.passed) == ("undecided", False, False)
+        assert part in str(verdict)
+    assert Verdict(()).status == "undecided"
+
+
+def test_the_parts_present_are_still_checked():
+    assert broken(unequal(slopes=None, multipliers={"2->1": 1})) == {"height-stationarity", "slope-stationarity"}
+    assert broken(unequal(multipliers=None, slopes=[0, 0, 0])) == {"feasibility"}
+    assert broken(Certificate(Isotonic([0, 1], [1, 0]), heights=[1, 0])) == {"feasibility"}
+    assert broken(Certificate(Density([1, 2]), heights=[1, 1])) == {"total-mass"}
+
+
+def test_only_a_proved_certificate_is_handed_on():
+    right, wrong = unequal(), unequal(loss=1)
+    assert require_proved(right) is require_proved(right) is right
+    check(wrong)
+    with pytest.raises(NotProvedError, match="loss"):
+        require_proved(wrong)
+    with pytest.raises(UndecidedError, match="slopes"):
+        require_proved(unequal(slopes=None))
+    with pytest.raises(InputError, match="expected a certificate"):
+        check(right.problem)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"heights": [1]}, "1 heights for 3 points$"),
+        ({"slopes": [0, 0]}, "2 slopes for 3 points"),
+        ({"slopes": [[0, 0]] * 3}, "each slope needs 1 coordinate"),
+        ({"multipliers": {"1->0": 1}}, "1->0: points are numbered from 1 to 3"),
+        ({"multipliers": {"0->1": 1}}, "0->1: points are numbered from 1"),
+        ({"multipliers": {"4->1": 1}}, "4->1: points are numbered from 1"),
+        ({"multipliers": {(1, 4): 1}}, "1->4: points are numbered from 1"),
+        ({"multipliers": {"2->2": 1}}, "two different points"),
+        ({"multipliers": {"2->1": 1, "1->2": 1, "2 → 1": 1}}, "2->1: this pair is repeated"),
+        ({"multipliers": {"2-1": 1}}, "not a pair"),
+        ({"multipliers": {(1, 2, 3): 1}}, "not a pair"),
+        ({"multipliers": {(1.5, 2): 1}}, "not a pair"),
+        ({"multipliers": {"2->1": "x"}}, "multipliers.2->1: cannot read"),
+        ({"multipliers": [1, 2]}, "expected keys with values"),
+        ({"chord_multipliers": {1: 1}}, "point 1 is an end"),
+        ({"chord_multipliers": {3: 1}}, "point 3 is an end"),
+        ({"chord_multipliers": {0: 1}}, "numbered from 1"),
+        ({"chord_multipliers": {4: 1}}, "numbered from 1"),
+        ({"chord_multipliers": {2: 1, "02": 1}}, "repeated"),
+        ({"height": [1]}, "did you mean 'heights'"),
+    ],
+)
+def test_unusable_solutions(changes, message):
+    with pytest.raises(InputError, match=message):
+        unequal(**changes)
+
+
+def test_parts_that_the_problem_has_no_place_for():
+    for problem in Regression(**UNEQUAL, slope_max=[5]), Regression([[0, 0], [1, 0], [2, 0]], [0, 0, 0]):
+        with pytest.raises(InputError, match="the chord form needs"):
+            Certificate(problem, heights=[0, 0, 0], chord_multipliers={})
+    for x in [1, 0], [[0, 1], [1, 0]]:
+        with pytest.raises(InputError, match="no such constraint"):
+            Certificate(Isotonic(x, [1, 0]), heights=["1/2", "1/2"], multipliers={"1->2": "1/2"})
+    one, ends = Column([1]), (np.array([0]), np.array([1]))
+    for solution in [
+        Solution(values=one),
+        Solution(multipliers=one),
+        Solution(multipliers=Column([1, 1]), pairs=ends),
+        Solution(multipliers=one, pairs=(ends[0], np.array([1, 2]))),
+        Solution(heights=Column([1, 1, 1]), outcome="infeasible"),
+    ]:
+        with pytest.raises(InputError):
+            Certificate(Regression(**UNEQUAL), solution)

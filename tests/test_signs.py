@@ -1,0 +1,219 @@
+"""Questions about parameters, against z3."""
+
+from random import Random
+
+import pytest
+import sympy
+import z3
+from cases import MOTZKIN, SQUARES
+from flint import fmpq, fmpq_mat
+from scipy.optimize import linprog
+
+from symcert import UndecidedError
+from symcert.exact import simplex
+from symcert.exact.combination import linear_point
+from symcert.exact.reading import Reader
+from symcert.exact.region import Region
+from symcert.exact.relations import SIGNS, Relation
+from symcert.exact.roots import Root
+from symcert.exact.values import denominator, numerator, terms
+
+NAMES = ("a", "b", "c")
+
+
+def region(*assumptions):
+    return Region(NAMES, Reader(NAMES).assumptions(assumptions))
+
+
+def relation(text):
+    return Reader(NAMES).relations(text)[0]
+
+
+def polynomial(p):
+    products = ([z3.RealVal(str(c)), *(z3.Real(n) for n, k in m for _ in range(k))] for m, c in terms(p).items())
+    return z3.Sum([z3.RealVal(0), *map(z3.Product, products)])
+
+
+def formula(r):
+    top, bottom = polynomial(numerator(r.value)), polynomial(denominator(r.value))
+    return z3.And(bottom != 0, z3.Or([{-1: top * bottom < 0, 0: top == 0, 1: top * bottom > 0}[s] for s in r.signs]))
+
+
+def pinned(point):
+    for name, value in point.items():
+        if isinstance(value, Root):
+            yield z3.And(
+                polynomial(value.polynomial) == 0, z3.Real(name) >= str(value.low), z3.Real(name) <= str(value.high)
+            )
+        else:
+            yield z3.Real(name) == str(value)
+
+
+def satisfiable(*formulas):
+    solver = z3.SolverFor("QF_NRA")
+    solver.add(*formulas)
+    return {"sat": True, "unsat": False}[str(solver.check())]
+
+
+def random_relations(random, kind, count):
+    pool = {
+        "one": [
+            "a",
+            "a - 1",
+            "3*a + 1",
+            "a^2 - 2",
+            "a^2 + 1",
+            "a^3 - a - 1",
+            "5*a - 7",
+            "a^2 - 2.0001",
+            "-1",
+            "2 - a^2",
+        ],
+        "linear": ["a", "b", "a - b", "a + b - 1", "c - a", "b - c + 1", "2*a + c", "-a - b", "a + b + c - 3", "0"],
+        "curved": ["a", "b", "a - b", "a + b - 1", "a*b - 1", "a^2 + b^2", "a^2 - b", "1 - a^2 - b^2", "a^2 - 2", "-c"],
+    }[kind]
+    forms = ["{}"] if kind == "linear" else ["{}", "{}", "({})*({})", "({})/({})", "({})^2*({})", "({})/({})^2"]
+    texts = (random.choice(forms).format(*random.sample(pool, 2)) for _ in range(count))
+    return [Relation(Reader(NAMES).value(text), random.choice(list(SIGNS))) for text in texts]
+
+
+@pytest.mark.parametrize("kind", ["one", "linear", "curved"])
+@pytest.mark.parametrize("seed", range(8))
+def test_points_and_emptiness(kind, seed):
+    random, answers = Random(seed), []
+    for _ in range(25):
+        relations = random_relations(random, kind, random.randint(1, 6 if kind == "linear" else 3))
+        try:
+            point = Region(NAMES, tuple(relations)).point()
+        except UndecidedError:
+            assert kind == "curved"
+            continue
+        assert satisfiable(*map(formula, relations), *pinned(point or {})) == (point is not None), relations
+        answers.append(point is None)
+    assert len(answers) >= 20
+
+
+@pytest.mark.parametrize("kind", ["one", "linear", "curved"])
+@pytest.mark.parametrize("seed", range(4))
+def test_coverage(kind, seed):
+    random, answers = Random(seed), []
+    for _ in range(15):
+        assumed, a, b, c = random_relations(random, kind, 4)
+        cases = [[a, b], [a.opposite()], [b.opposite(), *[c] * random.randint(0, 1)], [c.opposite()]][
+            : random.randint(2, 4)
+        ]
+        try:
+            point = Region(NAMES, (assumed,)).uncovered(cases)
+        except UndecidedError:
+            assert kind == "curved"
+            continue
+        outside = [formula(assumed), *(z3.Not(z3.And([*map(formula, case)])) for case in cases)]
+        assert satisfiable(*outside, *pinned(point or {})) == (point is not None), cases
+        answers.append(point is None)
+    assert len(answers) >= 10
+
+
+@pytest.mark.parametrize(
+    ("assumptions", "claim"),
+    [
+        ([], "a^2 - 2*a + 1 >= 0"),
+        (["a^2 == 2", "a > 0"], "a^3 > 2.828"),
+        (["a < b <= c"], "a != c"),
+        (["a >= 0", "b >= 0", "a + b <= 0"], "a == 0"),
+        (["a != 0"], "a^2 + a*b + b^2 > 0"),
+        (["a > 0", "b > 0"], "(a - b)/(a + b) < 1"),
+        (["0 < a < b < c"], "c^2*b - a^3 > 0"),
+        ([], "2*a^2 - 6*a*b + 5*b^2 + (c - 3)^2 + 1/100 > 0"),
+        (["a*b >= 1", "a > 0"], "b > 0"),
+        (["a > 0", "b > 0", "c > 0"], "a^4*b^5*c + 2*a*b^3*c^6 + 3*a^6*b + 1 > 0"),
+        (["1/a > 0"], "a > 0"),
+        (["a/a > 0"], "a != 0"),
+    ],
+)
+def test_what_is_proved(assumptions, claim):
+    assert region(*assumptions).proves(relation(claim))
+
+
+@pytest.mark.parametrize(
+    ("assumptions", "claim"),
+    [
+        ([], "(a - 7/3)^2 >= 1e-60"),
+        ([], "(a^2 - 2)^2 > 0"),
+        ([], "a^2 + a*b + b^2 > 0"),
+        (["a <= b <= c"], "a < c"),
+        (["a >= 0", "b > 0"], "a*b + a^2*b^3 + c^2 > 0"),
+        ([], "(a - 1/3)^2 + (b - 1/7)^2 >= 1e-60"),
+        ([], "(a^2 - 2)^2 + (b^2 - 3)^2 > 0"),
+        ([], "1 < 0"),
+    ],
+)
+def test_false_statements_are_never_proved_however_narrowly_they_fail(assumptions, claim):
+    assert not region(*assumptions).proves(relation(claim))
+
+
+def test_an_irrational_counterexample_is_named():
+    point = region("a > 0").counterexample(relation("(a^2 - 2)^2 > 0"))
+    assert str(point["a"]).startswith("the root of a^2 - 2 in")
+    assert str(point["a"]).endswith("(≈1.414214)")
+
+
+def test_a_hint_is_used_only_if_every_summand_is_shown_not_to_be_negative():
+    def knowing(*summands):
+        return region().knowing([Reader(NAMES).value(summand) for summand in summands])
+
+    assert not region().proves(relation(f"{MOTZKIN} >= 0"))
+    assert knowing(*SQUARES).proves(relation(f"{MOTZKIN} >= 0"))
+    assert knowing(*SQUARES, "a^2 + b^2 + 1").proves(relation(f"{MOTZKIN} + 1 > 0"))
+    assert not knowing(*SQUARES).proves(relation(f"{MOTZKIN} > 0"))
+    for summands in ["a^2", "b"], ["a^2", "b^2"], ["1/a^2"], ["-1"]:
+        assert all(r.holds({"a": fmpq(0), "b": fmpq(-k)}) for r in knowing(*summands).assumptions for k in (0, 1))
+
+
+@pytest.mark.parametrize("weights", [{0: 1}, {1: 1, 2: 1}, {1: 1, 3: -1}, {}])
+def test_a_wrong_witness_from_the_search_proves_nothing(monkeypatch, weights):
+    claimed = simplex.Outcome("optimal", {k: fmpq(c) for k, c in weights.items()}, [fmpq(-1)] * 9, {})
+    monkeypatch.setattr(simplex, "minimize", lambda *_: claimed)
+    assert linear_point.__wrapped__(tuple(map(relation, ["a + b >= 0", "a + b <= 0", "a + b > 0"]))) is not None
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_simplex_against_highs(seed):
+    random = Random(seed)
+    a = [[random.randint(-1, 2) for _ in range(6)] for _ in range(3)]
+    a.append(a[0] if seed % 2 else [0] * 6)
+    b = [random.randint(-1, 2) for _ in range(3)]
+    b, cost = [*b, b[0] * (seed % 2)], [random.randint(-2, 4) for _ in range(6)]
+    outcome, expected = (
+        simplex.minimize(fmpq_mat(a), b, cost),
+        linprog(cost, A_eq=a, b_eq=b, options={"presolve": False}),
+    )
+    assert outcome.status == {0: "optimal", 2: "infeasible", 3: "unbounded"}[expected.status]
+    prices = (fmpq_mat([outcome.dual]) * fmpq_mat(a)).entries()
+    worth = sum(y * c for y, c in zip(outcome.dual, b))
+    if outcome.status == "infeasible":
+        assert max(prices) <= 0 < worth
+        return
+    assert [sum(row[k] * v for k, v in outcome.point.items()) for row in a] == b
+    assert all(v > 0 for v in [*outcome.point.values(), *outcome.ray.values()])
+    if outcome.status == "optimal":
+        assert float(worth) == pytest.approx(expected.fun)
+        assert all(p <= c for p, c in zip(prices, cost))
+    else:
+        assert [sum(row[k] * v for k, v in outcome.ray.items()) for row in a] == [0] * 4
+        assert sum(cost[k] * v for k, v in outcome.ray.items()) < 0
+
+
+@pytest.mark.parametrize(
+    "text", ["2 - 3*a > 0", "a/2 + b/3 <= 1", "-a != b", "a^2 >= 2", "1/a < 0", "0 == 0", "b - a >= 0"]
+)
+def test_a_relation_prints_as_one_that_says_the_same(text):
+    original = relation(text)
+    printed = relation(str(Relation(original.value, original.operator)))
+    assert not satisfiable(formula(original) != formula(printed))
+
+
+def test_relations_as_people_write_them():
+    a, b = sympy.symbols("a b")
+    expected = list(map(relation, ["0 < a", "a <= b", "b != 2", "c == 1"]))
+    assert Reader(NAMES).relations("0 < a ≤ b, b ≠ 2 and c = 1") == expected
+    assert Reader(NAMES).relations(sympy.Ne(b, 2)) + Reader(NAMES).relations(a <= b) == [expected[2], expected[1]]
