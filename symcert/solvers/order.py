@@ -70,7 +70,7 @@ def covers(ranks: Array) -> tuple[Index, Index]:
 
 
 def transport(surplus: Array, i: Index, j: Index) -> tuple[Array, Array]:
-    """A greatest flow from surpluses to deficits along unlimited arcs i→j, and the points that what is left can reach."""
+    """A greatest flow from surpluses to deficits along unlimited arcs i→j, and the points that the rest can reach."""
     return (_in_passes if np.abs(surplus).max().bit_length() < _LONG else _at_once)(surplus, i, j)
 
 
