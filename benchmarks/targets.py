@@ -35,7 +35,7 @@ def compare(bench: Bench, title: str, pairs: Iterable[Pair], sides: tuple[str, s
     for name, *tasks in pairs:
         a, b = map(bench.measure, tasks)
         ratios.append(a.seconds / b.seconds)
-        cells = [name, seconds(a), seconds(b), figure(ratios[-1]), f"{a.megabytes:,.0f}", f"{b.megabytes:,.0f}"]
+        cells = [name, seconds(a), seconds(b), figure(ratios[-1]), figure(a.megabytes), figure(b.megabytes)]
         row(*cells if sides else [*cells, f"{(b.score - a.score) / abs(a.score):+.1e}"])
     return ratios
 

@@ -22,7 +22,7 @@ from symcert.exact.relations import SIGNS, Relation
 from symcert.exact.values import ONE, ZERO, RationalFunction, Value, denominator, names, symbol
 
 T = TypeVar("T")
-_NO_LISTS = str | bytes | Mapping | Set
+_NO_LISTS = (str, bytes, Mapping, Set)
 _SHORT = r"-?(?:[0-9]{1,18}+(?:/[1-9][0-9]{0,17}+)?|0\.0{0,20}[0-9]{1,18}+|(?=[0-9.]{3,19}+(?:,|\Z))[0-9]++\.[0-9]++)"
 """A fraction or decimal whose integers have at most 18 significant digits, and so are machine integers."""
 _SIMPLE = re.compile(r"(-?[0-9]+)(?:\.([0-9]{1,400})|/([1-9][0-9]*))?")

@@ -47,7 +47,9 @@ def chord_slopes(problem: Regression, line: Index, heights: Column) -> Column:
     if problem.m == 1:
         return Column([0])
     x, k = problem.points.x[0], np.minimum(np.argsort(line), problem.m - 2)
-    return (heights[line[k + 1]] - heights[line[k]]) / (x[line[k + 1]] - x[line[k]])
+    left, right = line.take(k), line.take(k + 1)
+    slopes: Column = (heights[right] - heights[left]) / (x[right] - x[left])
+    return slopes
 
 
 def lifted(problem: Regression, line: Index, mu: Column) -> tuple[tuple[Index, Index], Column]:
