@@ -7,13 +7,10 @@ from flint import fmpq, fmpq_mat
 
 from symcert.exact.column import Array, Column, Index
 from symcert.solvers.planes.cuts import Cuts
-from symcert.solvers.planes.lifting import solve_sparse
+from symcert.solvers.planes.lifting import IllConditionedError, solve_sparse
 from symcert.solvers.planes.sites import Sites
 from symcert.solvers.scaling import integers
 
-SLANT = 13
-"""Bits by which heights are scaled down against multipliers, so that the system's condition is about that of A
-rather than its square (Björck's scaled augmented system)."""
 Method = Callable[[Index, Index, Array, Array, Array], Column]
 """From A (the cut, point and value of each entry), the weights and the right side, to θ and then μ."""
 
@@ -39,10 +36,16 @@ def sparsely(cut: Index, point: Index, entries: Array, weights: Array, right: Ar
     """Quick, but raises `IllConditionedError` where floats do not suffice."""
     m, bits = len(weights), np.vectorize(int.bit_length, [np.int64])
     exponents = np.full(len(right), -(2**40))
-    exponents[:m] = (bits(weights) + 1) // 2 + SLANT
+    exponents[:m] = (bits(weights) + 1) // 2
     np.maximum.at(exponents, m + cut, bits(entries) - exponents[point])
     rows, columns = np.concatenate([np.arange(m), m + cut, point]), np.concatenate([np.arange(m), point, m + cut])
-    return solve_sparse(rows, columns, np.concatenate([weights, entries, entries]), right, exponents)
+    system = rows, columns, np.concatenate([weights, entries, entries]), right
+    # Scaling the block W down brings the condition near that of A, rather than its square.
+    slant = np.where(np.arange(len(right)) < m, 1, -1)
+    try:
+        return solve_sparse(*system, exponents + 9 * slant, bits=24)
+    except IllConditionedError:
+        return solve_sparse(*system, exponents + 16 * slant, bits=8)
 
 
 def densely(cut: Index, point: Index, entries: Array, weights: Array, right: Array) -> Column:

@@ -11,7 +11,7 @@ from symcert.solvers.planes.wide import Wide
 
 CORRECTORS = 4
 HEAVIER = 30
-LIGHTEST, GIVE = 0.75, 0.62  # as powers of the rounding unit
+GIVE = 0.62  # as a power of the rounding unit
 
 
 @dataclass(frozen=True)
@@ -73,8 +73,7 @@ class InteriorPoint:
     def step(self) -> float:
         """Mehrotra's predictor and corrector, then Gondzio's correctors while they help. Returns the step's length."""
         mu, s, gap = self.multipliers, self.slacks, self.gap
-        lightest = max(HEAVIER * gap, self.epsilon**LIGHTEST)
-        self.weights = np.maximum(self.numbers.weights, np.minimum(self.weights, lightest))
+        self.weights = np.maximum(self.numbers.weights, np.minimum(self.weights, HEAVIER * gap))
         newton = _Newton(self)
         move = newton.towards(-mu * s)
         length = self._longest(move, 1e-9)

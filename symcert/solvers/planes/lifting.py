@@ -1,7 +1,7 @@
 """The exact solution of a sparse integer system from one factorisation in floats.
 
-Each step solves for the next 24 bits in floats and updates the residual exactly (Z. Wan, "An algorithm to solve
-integer linear systems exactly using numerical methods"). Enough bits determine the fractions.
+Each step solves for the next digit in floats and updates the residual exactly (the numeric lifting of Z. Wan).
+Enough digits determine the fractions.
 """
 
 from collections.abc import Iterator
@@ -14,41 +14,34 @@ from scipy.sparse.linalg import splu
 
 from symcert.exact.column import Array, Column, Index
 
-BITS = 24
-BASE = 1 << BITS
-NOISE = 2 * BITS  # this many trailing bits of an approximation are not trusted
-SPARE = 12  # digits beyond the length of a denominator, to find the short factors that it lacks
+NOISE = 48  # trailing bits of an approximation that are not trusted
+SPARE = 6 * NOISE  # bits beyond the length of a denominator, to find any short factors that it lacks
 
 
 class IllConditionedError(Exception):
     """The system is singular, or too nearly so for floats."""
 
 
-def solve_sparse(rows: Index, columns: Index, entries: Array, right: Array, exponents: Array) -> Column:
-    """A solution, checked exactly. Raises `IllConditionedError` if floats cannot find one.
+def solve_sparse(rows: Index, columns: Index, entries: Array, right: Array, exponents: Array, bits: int) -> Column:
+    """A solution, checked exactly, found in digits of 8, 16 or 24 `bits`. Shorter ones bear a worse condition.
 
     Entry (i, j) is at most 2^(exponents[i] + exponents[j]) in size, and is divided by that to balance the system.
     """
     size, powers = len(right), exponents.astype(object)
-    matrix = _digits(entries, powers[rows] + powers[columns])
-    shift = max(b.bit_length() - e for b, e in zip(right, powers)) + NOISE  # so that the solution is below 1
+    matrix = _digits(entries, powers[rows] + powers[columns], bits)
     place, at = np.nonzero(matrix)
     stacked = sparse.csr_array((matrix[place, at], (place * size + rows[at], columns[at])), (len(matrix) * size, size))
-    stream = _expansion(stacked, _digits(right, powers + shift))
-    mixture = np.random.default_rng(0).integers(1, 2**16, size)
+    shift = max(b.bit_length() - e for b, e in zip(right, powers)) + NOISE  # so that the solution is below 1
+    stream = _expansion(stacked, _digits(right, powers + shift, bits), bits)
+    mixture, probe = np.random.default_rng(0).integers(1, 2**16, size), 0  # a sum that has every denominator
     digits: list[Array] = []
-    probe = 0
-    while len(digits) < 4 * size * (len(matrix) + 1) + abs(shift) + 100:  # well past Hadamard's bound
-        wanted = len(digits) // 6 + 2 * SPARE
-        more = list(islice(stream, wanted))
-        if len(more) < wanted:
-            break
-        for digit in more:
-            probe = (probe << BITS) + int(mixture @ digit)
-        digits += more
-        if denominator := _denominator(probe, BITS * len(digits) - shift):
-            enough = digits[: (denominator.bit_length() + max(shift, 0)) // BITS + SPARE]
-            tops, denominator = _fractions(_integers(enough), BITS * len(enough) - shift, denominator)
+    while len(digits) < 4 * size * (len(matrix) + 1) + abs(shift) + SPARE:  # well past Hadamard's bound
+        for digit in islice(stream, len(digits) // 6 + 2 * SPARE // bits):
+            probe = (probe << bits) + int(mixture @ digit)
+            digits.append(digit)
+        if denominator := _denominator(probe, bits * len(digits) - shift):
+            enough = digits[: (denominator.bit_length() + max(shift, 0) + SPARE) // bits]
+            tops, denominator = _fractions(_integers(enough, bits), bits * len(enough) - shift, denominator)
             tops, denominator = tops << (powers.max() - powers), denominator << powers.max()
             left = np.zeros(size, object)
             np.add.at(left, rows, entries * tops[columns])
@@ -57,43 +50,42 @@ def solve_sparse(rows: Index, columns: Index, entries: Array, right: Array, expo
     raise IllConditionedError
 
 
-def _digits(values: Array, exponents: Array) -> Array:
+def _digits(values: Array, exponents: Array, bits: int) -> Array:
     """A row for each digit after the point of values / 2^exponents, with the values' signs."""
-    count = max(-(-exponents.max() // BITS), 1)
-    sizes = abs(values) << (BITS * count - exponents)
-    digits = [sizes >> (BITS * (count - 1)), *(sizes >> (BITS * k) & (BASE - 1) for k in reversed(range(count - 1)))]
-    return np.asarray(np.array(digits, np.int64) * np.sign(values).astype(np.int64))
+    count = max(-(-exponents.max() // bits), 1)
+    sizes = abs(values) << (bits * count - exponents)
+    later = (sizes >> (bits * k) & (2**bits - 1) for k in reversed(range(count - 1)))
+    return np.asarray(np.array([sizes >> (bits * (count - 1)), *later], np.int64) * np.sign(values).astype(np.int64))
 
 
-def _expansion(stacked: sparse.csr_array, right: Array) -> Iterator[Array]:
-    """Signed digits of the solution, for as long as floats keep up. Residuals are rows of digits without carries."""
-    size = stacked.shape[1]
-    count = stacked.shape[0] // size
-    residual = np.zeros((max(count, len(right), 4) + 1, size), np.int64)
+def _expansion(stacked: sparse.csr_array, right: Array, bits: int) -> Iterator[Array]:
+    """Signed digits of the solution, without end. The residual is kept as rows of digits that are never carried."""
+    size, base = stacked.shape[1], 2**bits
+    count, worth = stacked.shape[0] // size, 1 / float(base) ** np.arange(2 * NOISE // bits)
+    residual = np.zeros((max(count, len(right), len(worth)) + 1, size), np.int64)
     residual[: len(right)] = right
-    worth = 1 / float(BASE) ** np.arange(4)
-    rough = sum(stacked[k * size : (k + 1) * size] * worth[k] for k in range(min(count, 4)))
+    rough = sum(stacked[k * size : (k + 1) * size] * unit for k, unit in enumerate(worth[:count]))
     try:
         factors = splu(sparse.csc_array(rough), relax=1)
-    except RuntimeError:  # singular, to floats
-        return
+    except RuntimeError as error:
+        raise IllConditionedError from error
     while True:
-        residual[0] = residual[0] * BASE + residual[1]
+        residual[0] = residual[0] * base + residual[1]
         residual[1:-1] = residual[2:]
-        estimate = factors.solve(worth @ residual[:4])
-        if not abs(estimate).max() < 8 * BASE:
-            return
-        digit = np.rint(estimate).astype(np.int64)
+        estimate = factors.solve(worth @ residual[: len(worth)])
+        if not abs(estimate).max() < 8 * base:
+            raise IllConditionedError
+        digit = np.rint(estimate).astype(np.int32)
         residual[:count] -= (stacked @ digit).reshape(count, size)
-        yield digit.astype(np.int32)
+        yield digit
 
 
-def _integers(digits: list[Array]) -> Array:
+def _integers(digits: list[Array], bits: int) -> Array:
     """The numbers that have these signed digits, the most significant first."""
     table = np.array([*reversed(digits), np.zeros_like(digits[0])], "<i4")
     for k in range(len(digits)):
-        table[k + 1] += table[k] >> BITS
-    octets = table.T.copy().view(np.uint8).reshape(table.shape[1], -1, 4)[:, :, : BITS // 8]
+        table[k + 1] += table[k] >> bits
+    octets = table.T.copy().view(np.uint8).reshape(table.shape[1], -1, 4)[:, :, : bits // 8]
     return np.fromiter((fmpz(int.from_bytes(row, "little", signed=True)) for row in octets.copy()), object)
 
 
@@ -107,11 +99,11 @@ def _denominator(value: int | fmpz, point: int) -> fmpz | None:
 
 
 def _fractions(values: Array, point: int, denominator: fmpz) -> tuple[Array, fmpz]:
-    """Round values / 2^point to multiples of 1 / denominator, after giving it any factors that it lacks."""
-    products, half = values * denominator, fmpz(1) << (point - 1)
-    blur, extra = denominator.bit_length(), fmpz(1)
+    """Round values / 2^point to multiples of 1 / denominator, after giving it any short factors that it lacks."""
+    products, blur, extra = values * denominator, denominator.bit_length(), fmpz(1)
+    one = fmpz(1) << (point - blur)
     for product in products:
-        rest = (product >> blur) * extra % (1 << (point - blur))
-        if min(rest, (1 << (point - blur)) - rest) >> NOISE > extra:
+        rest = (product >> blur) * extra % one
+        if min(rest, one - rest) >> NOISE > extra:
             extra *= _denominator(rest, point - blur) or 1
-    return (products * extra + half) >> point, denominator * extra
+    return (products * extra + (fmpz(1) << (point - 1))) >> point, denominator * extra

@@ -18,10 +18,10 @@ from symcert.solvers.planes.wide import Wide
 
 WIDER = 320, 704  # bits
 STEPS = 150  # and one more for each bit
-TRIES = 16  # random simplices for each point
+TRIES = 10  # random simplices for each point
 FIRST_SLACK = FIRST_GAP = NEW_SLACK = 0.03
-DROPPED, ACTIVE = 0.3, 100  # firmness below which a cut leaves the pool, and above which it enters the hint
-VIOLATED, TIGHT, ROUGH_GAP, FINAL_GAP = 0.69, 0.44, 0.81, 1.13  # tolerances, as powers of the rounding unit
+ACTIVE = 100  # the firmness above which a cut enters the hint
+VIOLATED, TIGHT, ROUGH_GAP, FINAL_GAP = 0.69, 0.44, 0.81, 1.45  # tolerances, as powers of the rounding unit
 
 
 @dataclass(frozen=True)
@@ -48,11 +48,13 @@ def hints(sites: Sites) -> Iterator[Hint]:
 def _search(numbers: Doubles | Wide, seeds: Cuts) -> Hint:
     state = InteriorPoint(numbers)
     with np.errstate(all="ignore"), suppress(FloatingPointError):
-        first = numbers.cuts(state.heights)
-        if (evaluated(*first, state.heights) > state.epsilon**VIOLATED).any():
-            for sites, shares in (seeds.sites, numbers.ratios(seeds.coefficients, seeds.coefficients[:, :1])), first:
-                new = state.unseen(sites, shares)
-                state.add(sites[new], shares[new], np.full(new.sum(), FIRST_SLACK), FIRST_GAP)
+        sites, shares = numbers.cuts(state.heights)
+        if (evaluated(sites, shares, state.heights) > state.epsilon**VIOLATED).any():
+            seeded = numbers.ratios(seeds.coefficients, seeds.coefficients[:, :1])
+            unseeded = ~np.isin(sites[:, 0], seeds.sites[:, 0])
+            sites, shares = np.vstack([seeds.sites, sites[unseeded]]), np.vstack([seeded, shares[unseeded]])
+            new = state.unseen(sites, shares)
+            state.add(sites[new], shares[new], np.full(new.sum(), FIRST_SLACK), FIRST_GAP)
             _converge(state, state.epsilon**ROUGH_GAP)
             # Cuts straight to the corners of faces follow from the others, but make the exact stage's best basis.
             _admit(state, _raised(state), -(state.epsilon**TIGHT))
@@ -64,13 +66,23 @@ def _search(numbers: Doubles | Wide, seeds: Cuts) -> Hint:
 
 def _converge(state: InteriorPoint, final_gap: float) -> None:
     """After each step, trade the cuts that have gone slack for those that the hull finds violated."""
-    for _ in range(STEPS + state.numbers.bits):
+    for step in range(STEPS + state.numbers.bits):
         length = state.step()
         report(f"search in {state.numbers.bits} bits: {len(state.slacks)} inequalities, gap {state.gap:.0e}")
-        state.keep(state.firmness() > DROPPED)
+        _thin(state, step)
         added = _admit(state, state.heights, state.epsilon**VIOLATED)
         if state.gap < max(final_gap * state.weights.min(), 1e-270) and length > 0.9 and not added:
             return
+
+
+def _thin(state: InteriorPoint, step: int) -> None:
+    """Keep the factorisation cheap. Only a crowded pool is thinned boldly, and only early, or cuts come and go."""
+    crowded = len(state.slacks) > 2 * len(state.weights)
+    state.keep(state.firmness() > (0.5 if crowded and step < 30 else 0.005))
+    if crowded and step < 15 and state.gap > 1e-5:
+        # A large face gathers far more cuts than it needs, and the strong ones easily take over from the weak.
+        centres, flows = state.sites[:, 0], state.multipliers.astype(float)
+        state.keep(flows > np.bincount(centres, flows)[centres] / 10)
 
 
 def _admit(state: InteriorPoint, heights: Array, threshold: float) -> int:
