@@ -154,6 +154,7 @@ def test_what_cannot_be_decided_about_a_problem_or_its_cases_is_undecided():
 
 
 @pytest.mark.parametrize("power", ["(a + b + c + d + 1)^{}", "1/(a*b*c*d + a + 1)^{}", "(a^5 + 7)^{}"])
+@pytest.mark.slow
 def test_a_family_that_blows_up_on_expansion_is_not_proved_and_does_not_hang(power):
     values = [power.format(k) for k in (17, 18, 19)]
     problem = Regression([0, 1, 2], [0, 0, 0], parameters=list("abcd"))
@@ -197,6 +198,7 @@ def random_family(kind, seed):
 @pytest.mark.parametrize(
     ("kind", "seed"), list(product(["line", "plane", "bounds", "weights", "isotonic", "density"], range(2)))
 )
+@pytest.mark.slow
 def test_solved_families_hold_at_random_and_boundary_values(kind, seed):
     family, random = solve(random_family(kind, seed)), Random(seed)
     edges = samples([relation.value for case in family.branches for relation in case.assume])
@@ -207,6 +209,7 @@ def test_solved_families_hold_at_random_and_boundary_values(kind, seed):
         assert not oracle.failing(tree(instance))
 
 
+@pytest.mark.slow
 def test_three_points_with_everything_symbolic():
     x, y, w = (sympy.symbols(f"{name}1:4", positive=name == "w" or None) for name in "xyw")
     family = solve(Regression(x, y, w, assume=[x[0] < x[1], x[1] < x[2]]))
@@ -218,6 +221,7 @@ def test_three_points_with_everything_symbolic():
 
 
 @pytest.mark.parametrize("x", [[0, 1, 2, 4, 7], [[0, 0], [2, 0], [0, 2], [2, 2], [1, 1]]])
+@pytest.mark.slow
 def test_five_points_with_all_of_y_symbolic(x):
     y, random = sympy.symbols("y1:6"), Random(0)
     family = solve(Regression(x, y))

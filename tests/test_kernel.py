@@ -53,7 +53,8 @@ def agrees(tree):
     return not verdict.proved
 
 
-@pytest.mark.parametrize(("shape", "seed"), list(product(SHAPES, range(3))))
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])
 def test_every_single_change_breaks_what_the_oracle_says(shape, seed):
     tree = optimal_tree(shape, seed, rows=5)
     assert not agrees(tree)
@@ -66,6 +67,7 @@ def test_every_single_change_breaks_what_the_oracle_says(shape, seed):
 
 
 @pytest.mark.parametrize(("shape", "d"), list(product(SHAPES[:4], [1, 2])))
+@pytest.mark.slow
 def test_shortcuts_agree_with_all_pairs(shape, d):
     tree, random = optimal_tree(shape, 0, rows=20, d=d, span=40 // d**2), Random(d)
     assert any(c.requirement.lemma for c in check(from_tree(tree)).checks)
@@ -135,6 +137,7 @@ def test_a_long_list_of_failures_is_cut_but_counted():
 
 
 @pytest.mark.parametrize(("shape", "seed"), list(product(SHAPES[:2], range(4))))
+@pytest.mark.slow
 def test_8_and_9_are_the_derivatives_of_the_lagrangian(shape, seed):
     problem, random = random_problem(shape, seed, rows=4), Random(seed)
     at = {v: random.randint(-5, 5) for v in problem.variables}
@@ -168,6 +171,7 @@ def z3_finds_better(problem_tree, heights):
 
 
 @pytest.mark.parametrize(("shape", "seed"), list(product(SHAPES[:4], range(4))))
+@pytest.mark.slow
 def test_z3_agrees_on_small_optima(shape, seed):
     tree = optimal_tree(shape, seed)
     assert not z3_finds_better(tree["problem"], oracle.exact(tree["solution"]["heights"]))

@@ -73,6 +73,7 @@ def test_a_program_that_is_not_convex_is_not_solved():
 
 
 @pytest.mark.parametrize("seed", range(40))
+@pytest.mark.slow
 def test_outcomes_agree_with_highs(seed):
     random = Random(seed)
     cost, *rows = ([random.randint(-2, 2) for _ in range(3)] for _ in range(7))
@@ -86,6 +87,7 @@ def test_outcomes_agree_with_highs(seed):
 
 
 @pytest.mark.parametrize("seed", range(30))
+@pytest.mark.slow
 def test_semidefinite_programs(seed):
     best = solve(random_problem("program", seed))
     if best.outcome == "optimal":

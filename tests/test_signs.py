@@ -94,7 +94,7 @@ def test_points_and_emptiness(kind, seed):
 
 
 @pytest.mark.parametrize("kind", ["one", "linear", "curved"])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])
 def test_coverage(kind, seed):
     random, answers = Random(seed), []
     for _ in range(15):

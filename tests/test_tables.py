@@ -94,7 +94,7 @@ def test_what_cannot_be_read_is_named(content, message, tmp_path):
 def test_only_rows_with_a_missing_cell_in_use_are_dropped(tmp_path):
     assert table(tmp_path, "x,y,z\n1,,1\n2,3,\nnan,4,5\n", drop_missing=True) == [[2], [3]]
     assert read_table(tmp_path / "t.csv", ["x", "y"], drop_missing=True).dropped == [2, 4]
-    with pytest.raises(InputError, match="line 3.*missing"):
+    with pytest.raises(InputError, match=r"line 3.*missing"):
         table(tmp_path, 'x\n1\n""\n2\n', ["x"])
 
 

@@ -12,7 +12,8 @@ from symcert.exact.column import dot
 
 def squared_error(w: Any, theta: Any, y: Any) -> Any:
     """One term of the loss (1)."""
-    return w * (theta - y) * (theta - y) / 2
+    error = theta - y
+    return w / 2 * (error * error)
 
 
 def support_gap(theta_i: Any, zeta_i: Sequence[Any], x_i: Sequence[Any], theta_j: Any, x_j: Sequence[Any]) -> Any:

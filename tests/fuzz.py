@@ -1,0 +1,78 @@
+"""Coverage-guided fuzzing of our readers: only our own errors may come out, within bounded time and memory.
+
+    python tests/fuzz.py {number,expression,certificate,table} [libFuzzer flags]
+
+It needs `pip install atheris`, and is not part of the test suite. What it finds goes into test_fuzzed.py.
+"""
+
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["symcert"]):
+    from symcert import SymcertError, check, load, read_table, save, template
+    from symcert.exact.printing import brief, decimal_text, text
+    from symcert.exact.reading import Reader
+    from symcert.exact.region import Region
+    from symcert.files.templates import KINDS
+
+WORDS = r"""\\frac{ ^ ** e9999 e-9999 ^99 /0 <= >= == != -> 1->2 inf -inf heights[1] t^2 (t-1) a*b cases assume
+parameters solution outcome infeasible unbounded ray loss hints claims denominators slope_min concave weights""".split()
+
+
+def number(data, _):
+    written = data.decode(errors="replace")
+    (value,) = Reader().column([written])
+    brief(value)
+    assert Reader().value(written) == Reader().value(text(value)) == Reader().value(decimal_text(value)) == value
+
+
+def expression(data, _):
+    written, reader = data.decode(errors="replace"), Reader(["a", "b", "t"])
+    with suppress(SymcertError):
+        value = reader.value(written)
+        assert reader.value(text(value)) == value
+    Region(("a", "b", "t"), reader.assumptions(written)).point()
+
+
+def certificate(data, folder):
+    (path := folder / ("c.json" if data.startswith(b"{") else "c.yaml")).write_bytes(data)
+    str(check(load(path)))
+
+
+def table(data, folder):
+    (folder / "t.csv").write_bytes(data)
+    read_table(folder / "t.csv", ["x", "y"], drop_missing=len(data) % 2)[["x", "y"]]
+
+
+def seed(target, corpus):
+    texts = {
+        "number": ["24/19", "-1.5e-3", r"\frac{1}{2} × (３ − 2²)"],
+        "expression": ["12t/(t^2 - 2)", "a^2 + a*b < 1 <= t, b != 0", "(a - b)^2/(a + 1) >= 0 and t*a = 1"],
+        "certificate": ["\n".join(line.split("#")[0].rstrip() for line in template(k).splitlines()) for k in KINDS],
+        "table": ['x,y\n1,"2,5"\n', "Title\nx;y\n1.234,5;NA\n1/2;3\n"],
+    }[target]
+    for k, content in enumerate(texts):
+        (corpus / f"{k}.yaml").write_text(content)
+        if target == "certificate":
+            save(load(corpus / f"{k}.yaml"), corpus / f"{k}.json")
+
+
+def main(target, *flags):
+    def attempt(data):
+        with suppress(SymcertError):
+            globals()[target](data, folder)
+
+    (corpus := (folder := Path(tempfile.mkdtemp())) / "corpus").mkdir()
+    seed(target, corpus)
+    (folder / "words").write_text("".join(f'"{word}"\n' for word in WORDS))
+    limits = ["-max_total_time=600", "-timeout=20", "-rss_limit_mb=1024", "-max_len=1000", "-seed=1"]
+    atheris.Setup([sys.argv[0], str(corpus), f"-dict={folder}/words", *limits, *flags], attempt)
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

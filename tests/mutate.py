@@ -1,0 +1,81 @@
+"""Mutation testing of the trusted packages, with mutmut, in a copy of the project.
+
+    python tests/mutate.py FOLDER [GROUP ...]
+
+It needs `pip install mutmut`, and is not part of the test suite. Each group of files is tried against its own tests,
+since a survivor costs a run of them all. FOLDER/GROUP.diff then lists the survivors. A second run keeps the results
+that still hold, and tries the survivors again.
+"""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+GROUPS = {
+    "kernel": (
+        "kernel/certificates kernel/comparisons kernel/conditions kernel/density kernel/families kernel/judge "
+        "kernel/least_squares kernel/pairs kernel/programs",
+        "examples programs checking kernel families",
+    ),
+    "model": (
+        "model/certificate model/claims model/density model/flow model/formulas model/isotonic model/least_squares "
+        "model/points model/problem model/program model/regression model/solution model/verdict model/written",
+        "examples programs checking kernel families",
+    ),
+    "signs": ("exact/combination exact/region exact/relations exact/roots exact/satisfy", "signs"),
+    "columns": ("exact/arrays exact/column exact/screen", "columns arrays"),
+    "values": ("exact/values exact/grammar exact/reading exact/decimals exact/printing", "values arrays"),
+    "files": ("files/certificates files/trees files/cells files/sheets files/tables", "files tables"),
+    "rules": ("kernel/rules model/terms", "theorems"),
+    "witnesses": ("kernel/witnesses", "witnesses"),
+}
+SETTINGS = """
+[tool.mutmut]
+source_paths = ["symcert"]
+only_mutate = {files}
+pytest_add_cli_args_test_selection = {tests}
+pytest_add_cli_args = ["-m", "not slow", "-o", "addopts=", "--tb=no", "--assert=plain"]
+disable_mutation_types = ["string.wrap", "string.lower", "string.upper", "argument", "assignment"]
+timeout_multiplier = 3.0
+"""
+
+
+def undecorated(source):
+    """mutmut passes over decorated functions, so apply each decorator after its function instead, and cache nothing."""
+    function = r"^( *)@(property|cached_property|lru_cache\(.*\))\n(\1def (\w+).*\n(?:\1 .*\n|\1\).*\n|\n(?=\1 ))*)"
+    source = re.sub(function, r"\3\1\4 = \2(\4)\n", source, flags=re.MULTILINE)
+    return re.sub(r"lru_cache\(maxsize=\d+\)", "lru_cache(maxsize=0)", source)
+
+
+def run(folder, group):
+    work, (files, tests) = folder / group, (names.split() for names in GROUPS[group])
+    files, tests = [f"symcert/{name}.py" for name in files], [f"tests/test_{name}.py" for name in tests]
+    for part in "symcert", "tests":
+        shutil.copytree(ROOT / part, work / part, dirs_exist_ok=True, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in files:
+        (work / name).write_text(undecorated((ROOT / name).read_text()))
+    (work / "pyproject.toml").write_text(
+        (ROOT / "pyproject.toml").read_text() + SETTINGS.format(files=files, tests=tests)
+    )
+
+    def mutmut(*words):
+        return subprocess.run([sys.executable, "-m", "mutmut", *words], cwd=work, capture_output=True, text=True).stdout
+
+    def outcomes():
+        return dict(re.findall(r"(\S+): (.*)", mutmut("results", "--all", "true")))
+
+    (folder / f"{group}.log").write_text(mutmut("run", *(name for name, end in outcomes().items() if end in ALIVE)))
+    results = outcomes()
+    survivors = [name for name, end in results.items() if end in ALIVE]
+    (folder / f"{group}.diff").write_text("".join(mutmut("show", name) for name in survivors))
+    print(f"{group}: {len(results)} mutants, {len(survivors)} survived", flush=True)
+
+
+ALIVE = ("survived", "no tests", "not checked", "suspicious")
+
+if __name__ == "__main__":
+    for group in sys.argv[2:] or GROUPS:
+        run(Path(sys.argv[1]).resolve(), group)
