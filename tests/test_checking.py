@@ -109,6 +109,7 @@ def test_unusable_claims(claim, message):
     ("changes", "at"),
     [
         ({"y": [0, 2, "1e-30"]}, "y, row 3"),
+        ({"y": [0, -2, 0]}, "y, row 2"),
         ({"x": [0, 2, 3]}, "x, row 2"),
         ({"weights": None}, "weights, row 2"),
         ({"shape": "concave"}, "shape"),
@@ -129,6 +130,7 @@ def test_a_required_family_or_program():
     narrow = BUMP.replace(assume=["t > 0"])
     assert check(solve(BUMP), narrow).proved
     assert broken(check(solve(narrow), BUMP)) == broken(check(unequal(), Isotonic(**UNEQUAL))) == {"problem"}
+    assert broken(check(unequal(), BLOCKS)) == broken(check(solve(BLOCKS), LINE)) == {"problem"}
     assert check(solve(LINE), LINE.replace(constraints={"cap": "5 >= u", "demand": "3 <= v + u"})).proved
     for changes in [
         {"constraints": {"demand": "u + v >= 3"}},

@@ -8,9 +8,11 @@ from random import Random
 import numpy as np
 import pytest
 from cases import fractions
-from flint import fmpq
+from flint import fmpq, fmpz
 
-from symcert.exact.column import Column
+from symcert.exact import screen
+from symcert.exact.arrays import narrowed
+from symcert.exact.column import Column, dot
 from symcert.exact.region import Region
 from symcert.exact.screen import not_surely_negative
 from symcert.exact.values import symbol
@@ -108,3 +110,26 @@ def test_the_screen_leaves_out_only_negative_products(seed):
     products = {(i, j): sum(map(operator.mul, a, b)) for (i, a), (j, b) in product(enumerate(left), enumerate(right))}
     assert kept >= {pair for pair, value in products.items() if value >= 0}
     assert len(kept) < len(products)
+
+
+def test_small_numerators_over_large_denominators_do_not_overflow():
+    large, small = Column([2**40], [3]), Column([1], [2**40 + 1])
+    assert (large + small)[0] == (small + large)[0] == fmpq(2**40, 3) + fmpq(1, 2**40 + 1)
+    assert (-large).values() == [fmpq(-(2**40), 3)]
+    assert dot([large, 2], [3, 5]).values() == [2**40 + 10]
+    with pytest.raises(ValueError, match="zip"):
+        dot([1, 2], [1])
+
+
+def test_narrowing_never_rounds_and_a_column_cannot_be_changed():
+    assert narrowed(np.array([fmpq(1, 2), 3], object)).tolist() == [fmpq(1, 2), 3]
+    assert Column([fmpq(1, 2), 3, fmpz(2) ** 300, symbol("t")])[0] == fmpq(1, 2)
+    assert not Column([3, fmpz(2) ** 300]).symbolic
+    with pytest.raises(ValueError, match="read-only"):
+        Column([1]).tops[0] = 2
+
+
+def test_the_screen_numbers_pairs_across_its_blocks(monkeypatch):
+    monkeypatch.setattr(screen, "_BLOCK", 4)
+    blocks = not_surely_negative([Column([-1, -1, -1, 1, -1, 0])], [Column([1, 2])])
+    assert [pair for block in blocks for pair in zip(*block)] == [(3, 0), (3, 1), (5, 0), (5, 1)]

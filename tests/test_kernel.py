@@ -13,6 +13,7 @@ import z3
 from cases import SHAPES, UNEQUAL, broken, found, fractions, from_tree, random_problem, unequal
 
 from symcert import Certificate, Density, InputError, Isotonic, NotProvedError, Regression, UndecidedError, check, solve
+from symcert.exact import screen
 from symcert.exact.column import Column
 from symcert.files.saving import tree as as_tree
 from symcert.kernel import require_proved
@@ -80,9 +81,11 @@ def test_shortcuts_agree_with_all_pairs(shape, d):
 
 @pytest.mark.parametrize("d", [1, 2])
 @pytest.mark.parametrize("shape", ["convex", "concave"])
-def test_each_pair_is_covered(d, shape):
+def test_each_pair_is_covered(d, shape, monkeypatch):
     """On a paraboloid, tilt each plane until it passes one neighbour by 10^-40."""
     x = [[k] for k in Random(0).sample(range(14), 14)] if d == 1 else [list(p) for p in product(range(4), repeat=2)]
+    x = x[5:] + x[:5]
+    monkeypatch.setattr(screen, "_BLOCK", 1)
     s, place = 1 if shape == "convex" else -1, {tuple(p): k for k, p in enumerate(x)}
     y = [s * sum(c * c for c in p) for p in x]
     problem = Regression(x, y, shape=shape)
@@ -126,6 +129,28 @@ def test_each_ordered_pair_is_covered(d):
         fit = Certificate(Isotonic(x, [2 * v - (p[0] == low) for v, p in zip(y, x)]))
         fit = fit.replace(solution={"heights": fit.problem.y, "multipliers": {}})
         assert found(fit) == [("feasibility", f"{i}->{j}", "1")]
+
+
+def test_only_ordered_pairs_are_constrained_in_the_plane():
+    def failures(x, y):
+        return found(Certificate(Isotonic(x, y), heights=y, multipliers={}))
+
+    assert failures([[k, -k] for k in range(14)], [k % 3 for k in range(14)]) == []
+    assert failures([[k, k % 2] for k in range(14)], [k % 2 for k in range(14)]) == []
+    assert failures([[k, k % 2] for k in range(14)], [0] + [k % 2 for k in range(1, 13)] + ["1/2"])[0][1] == "2->14"
+
+
+@pytest.mark.parametrize("shape", ["convex", "concave"])
+@pytest.mark.parametrize(
+    ("low", "high"), [(0, None), (None, 0), (0, 1), (-1, 0), (0, 0), (-1, 1), (-1, None), (None, 1)]
+)
+def test_a_bound_absorbs_9_only_where_it_is_met_and_from_its_own_side(shape, low, high):
+    """Two points at one height, with zero slopes. The bound at 0 holds back data that fall, or that rise."""
+    for rise, holds in (-2, low == 0), (2, high == 0):
+        problem = Regression([[5, 0], [5, 1]], [0, rise], shape=shape, slope_min=[None, low], slope_max=[None, high])
+        i, j = (1, 2) if (rise < 0) == (shape == "convex") else (2, 1)
+        fit = Certificate(problem, heights=[rise // 2] * 2, slopes=[[0, 0]] * 2, multipliers={(i, j): 1})
+        assert found(fit) == ([] if holds else [("slope-stationarity", f"{i}, coordinate 2", str(-rise // 2))])
 
 
 def test_a_long_list_of_failures_is_cut_but_counted():
@@ -226,6 +251,7 @@ def test_the_parts_present_are_still_checked():
     assert broken(unequal(slopes=None, multipliers={"2->1": 1})) == {"height-stationarity", "slope-stationarity"}
     assert broken(unequal(multipliers=None, slopes=[0, 0, 0])) == {"feasibility"}
     assert broken(Certificate(Isotonic([0, 1], [1, 0]), heights=[1, 0])) == {"feasibility"}
+    assert check(unequal(heights=None, chord_multipliers={2: 1})).status == "undecided"
     assert broken(Certificate(Density([1, 2]), heights=[1, 1])) == {"total-mass"}
 
 

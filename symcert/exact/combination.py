@@ -73,8 +73,13 @@ def _composed(polynomial: Value, name: str, inner: Value) -> Value:
 
 
 def _facts(relations: Sequence[Relation]) -> list[_Fact]:
+    return [fact for relation in relations for fact in _sides(relation)]
+
+
+@lru_cache(maxsize=4096)
+def _sides(relation: Relation) -> list[_Fact]:
     """A value that is never negative gives one fact, and one that is never positive gives another."""
-    return [_Fact(s * r.value, 0 not in r.signs) for r in relations for s in (1, -1) if -s not in r.signs]
+    return [_Fact(s * relation.value, 0 not in relation.signs) for s in (1, -1) if -s not in relation.signs]
 
 
 def _separate(facts: list[_Fact]) -> dict[Monomial, fmpq] | None:

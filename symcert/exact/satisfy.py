@@ -15,7 +15,7 @@ from symcert.errors import UndecidedError
 from symcert.exact import limits, roots
 from symcert.exact.combination import contradictory, linear_point
 from symcert.exact.relations import Relation
-from symcert.exact.values import ZERO, RationalFunction, degree, denominator, names, substitute
+from symcert.exact.values import ZERO, RationalFunction, Value, degree, denominator, names, substitute
 
 Point = dict[str, fmpq | roots.Root]
 Relations = tuple[Relation, ...]
@@ -23,6 +23,8 @@ Relations = tuple[Relation, ...]
 
 def satisfy(relations: Sequence[Relation]) -> Point | None:
     """A point where all the relations hold, or None if there is none. Raises UndecidedError if it cannot tell."""
+    if _clash(relations):
+        return None
     point: Point = {}
     doubt = None
     for group in _independent(relations):
@@ -37,6 +39,17 @@ def satisfy(relations: Sequence[Relation]) -> Point | None:
     if doubt:
         raise doubt
     return point
+
+
+def _clash(relations: Sequence[Relation]) -> bool:
+    """Whether they contradict each other at sight: a constant has the wrong sign, or one value is left with none."""
+    allowed: dict[Value, frozenset[int]] = {}
+    for relation in relations:
+        if isinstance(value := relation.value, RationalFunction):
+            allowed[value] = allowed.get(value, relation.signs) & relation.signs
+        elif not relation.holds({}):
+            return True
+    return not all(allowed.values())
 
 
 def _independent(relations: Sequence[Relation]) -> list[Relations]:
@@ -68,7 +81,7 @@ def _plain(relation: Relation) -> bool:
 def _branch(relations: Relations, used: list[str], splits: Iterator[int]) -> Point | None:
     if next(splits, None) is None:
         raise UndecidedError(f"it needs over {limits.SPLITS} case distinctions")
-    if not all(relation.holds({}) for relation in relations if not names(relation.value)):
+    if _clash(relations):
         return None
     plain = tuple(filter(_plain, relations))
     start = linear_point(tuple(relation for relation in plain if degree(relation.value) == 1))

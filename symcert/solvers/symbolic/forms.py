@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import sympy
 
-from symcert.errors import InputError, UndecidedError
+from symcert.errors import InputError
 from symcert.exact.column import Column
 from symcert.exact.reading import Reader
-from symcert.exact.values import ZERO, Value, names
+from symcert.exact.values import ZERO, Value
 from symcert.model.density import Density
 from symcert.model.flow import chords, pairwise
 from symcert.model.formulas import chord_gap, squared_error
@@ -22,11 +22,7 @@ from symcert.model.program import Program
 from symcert.model.regression import Regression
 from symcert.model.solution import Solution
 from symcert.solvers.symbolic.lagrangian import System, kkt_system
-
-UNKNOWNS = {"numbers": 400, "one parameter": 300, "several parameters": 40}
-"""The most variables and constraints together, by what the problem holds."""
-SYMBOLIC_MATRIX = 60
-"""The same, if parameters also occur in the inputs, weights or coefficients of variables."""
+from symcert.solvers.symbolic.sizes import require_size
 
 
 @dataclass(frozen=True)
@@ -49,33 +45,20 @@ def form(problem: Problem) -> Form:
     raise InputError(f"there is no solver for a {type(problem).__name__}")
 
 
-def _require_size(problem: Problem, unknowns: int, coefficients: Sequence[Column]) -> None:
-    holds = list(UNKNOWNS)[min(len(problem.parameters), 2)]
-    most = UNKNOWNS[holds]
-    if any(column.symbolic and names(*column) for column in coefficients):
-        most, holds = min(most, SYMBOLIC_MATRIX), f"{holds} among the coefficients"
-    if unknowns > most:
-        advice = "put in numbers with .subs()" if problem.parameters else "fits have a fast method"
-        raise UndecidedError(
-            f"this problem has {unknowns:,} variables and constraints, past the symbolic solver's limit of {most} "
-            f"for a problem with {holds}; {advice}"
-        )
-
-
 def _system(problem: Problem, objective: Any, variables: Sequence[Any], constraints: Sequence[Any]) -> System:
     return kkt_system(objective, variables, constraints, Reader(problem.parameters))
 
 
 def _program(problem: Program) -> Form:
     n = len(problem.names)
-    _require_size(problem, n + len(problem.rows), [row.gradient for row in (*problem.slopes, *problem.rows)])
+    require_size(problem, n + len(problem.rows), [row.gradient for row in (*problem.slopes, *problem.rows)])
     system = _system(problem, problem.sign * problem.objective, problem.variables, [*problem.constraints.values()])
     return Form(system, lambda z: Solution(values=Column.of(z[:n]), multipliers=Column.of(z[n:])))
 
 
 def _chords(problem: Regression) -> Form:
     """Heights alone, under the chord constraints (11)."""
-    _require_size(problem, 2 * problem.m - 2, [*problem.points.x, problem.points.weights])
+    require_size(problem, 2 * problem.m - 2, [*problem.points.x, problem.points.weights])
     line, theta, m = np.argsort(ranks(problem.points.x[0], problem.region)), problem.theta, problem.m
     before, middle, after, *gaps = chords(problem, line)
     triples = zip(*map(problem.expressions, gaps), *([theta[i] for i in points] for points in (before, middle, after)))
@@ -96,7 +79,7 @@ def _pairs(problem: Regression | Isotonic) -> Form:
     bounds = (
         sum(b is not None for b in (*problem.slope_min, *problem.slope_max)) if isinstance(problem, Regression) else 0
     )
-    _require_size(problem, m * (1 + d + bounds) + count, [*problem.points.x, problem.points.weights])
+    require_size(problem, m * (1 + d + bounds) + count, [*problem.points.x, problem.points.weights])
     named = problem.constraints
     keys = [key for key in named if place is None or len(key) == 3 or abs(place[key[0] - 1] - place[key[1] - 1]) == 1]
 
@@ -119,7 +102,7 @@ def _squares(problem: Problem, weights: Column, variables: Sequence[Any], target
 
 def _density(problem: Density) -> Form:
     """By (G2) the heights are the decreasing least-squares fit to p_j/Δ_j with weights Δ_j. Then (G3) gives η."""
-    _require_size(problem, 2 * problem.m - 1, [problem.gaps])
+    require_size(problem, 2 * problem.m - 1, [problem.gaps])
     objective = _squares(problem, problem.gaps, problem.variables, problem.masses / problem.gaps)
 
     def solution(z: list[Value]) -> Solution:
