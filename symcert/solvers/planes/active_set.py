@@ -25,7 +25,7 @@ from symcert.solvers.planes.sites import Sites
 from symcert.solvers.scaling import integers
 
 FIRST_PRIME = 2**61
-PATIENCE = 40  # corrections that a hint is worth
+PATIENCE = 60  # corrections that a hint is worth
 FEW = 30  # cuts, up to which the dense method is the faster
 
 
@@ -78,7 +78,7 @@ class _ActiveSet:
             report(f"exact stage: {len(self.cuts)} active inequalities")
             heights, target, ascent = self._solve()
             if (target.signs() < 0).any():
-                self._spend(1)
+                self._spend(1 + heights.bottoms.item(0).bit_length() / (8 * self.sites.m))  # long numbers cost more
                 self._advance(self.multipliers, target - self.multipliers)
             elif ascent is not None:
                 self._advance(target, ascent)
@@ -112,7 +112,7 @@ class _ActiveSet:
         kept = ~falling | (moved.signs() > 0)
         self.cuts, self.multipliers = self.cuts[kept], Column.of(moved[kept])
 
-    def _spend(self, corrections: int) -> None:
+    def _spend(self, corrections: float) -> None:
         self.patience -= corrections
         if self.patience < 0:
             raise _PoorHintError

@@ -16,12 +16,12 @@ from symcert.solvers.planes.interior import InteriorPoint
 from symcert.solvers.planes.sites import Sites
 from symcert.solvers.planes.wide import Wide
 
-WIDER = 320, 704  # bits
+WIDER = 192, 384, 768  # bits
 STEPS = 150  # and one more for each bit
 TRIES = 10  # random simplices for each point
 FIRST_SLACK = FIRST_GAP = NEW_SLACK = 0.03
 ACTIVE = 100  # the firmness above which a cut enters the hint
-VIOLATED, TIGHT, ROUGH_GAP, FINAL_GAP = 0.69, 0.44, 0.81, 1.45  # tolerances, as powers of the rounding unit
+VIOLATED, TIGHT, ROUGH_GAP, FINAL_GAP = 0.69, 0.44, 0.81, 1.13  # tolerances, as powers of the rounding unit
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,10 @@ def _search(numbers: Doubles | Wide, seeds: Cuts) -> Hint:
             _converge(state, state.epsilon**ROUGH_GAP)
             # Cuts straight to the corners of faces follow from the others, but make the exact stage's best basis.
             _admit(state, _raised(state), -(state.epsilon**TIGHT))
-            _converge(state, state.epsilon**FINAL_GAP)
+            for _ in range(5):  # a few steps more, while some cut is not clearly active
+                _converge(state, state.epsilon**FINAL_GAP)
+                if state.firmness().min(initial=np.inf) > ACTIVE**2:
+                    break
             state.keep(state.firmness() > ACTIVE)
             numbers.cuts(_raised(state))
     return Hint(state.sites, state.multipliers, numbers.bases, numbers.bits)
@@ -91,8 +94,10 @@ def _admit(state: InteriorPoint, heights: Array, threshold: float) -> int:
     values = evaluated(sites, shares, state.heights)
     if (new := values > threshold).any():
         new[new] = state.unseen(sites[new], shares[new])
-        least = NEW_SLACK * np.sqrt(state.gap / state.masses(sites[new], shares[new]))
-        state.add(sites[new], shares[new], np.maximum(values[new], least), state.gap)
+        # The slack is at least the violation. It is not far more, since the difference is slow to work off.
+        least, size = state.gap / state.masses(sites[new], shares[new]), values[new].astype(float)
+        slacks = np.minimum(NEW_SLACK * np.sqrt(least), 10 * size if threshold > 0 else np.inf)
+        state.add(sites[new], shares[new], np.max([slacks, size, least], axis=0), state.gap)
     return int(new.sum())
 
 
