@@ -37,7 +37,7 @@ class InteriorPoint:
 
     @property
     def gap(self) -> float:
-        """The mean product of multiplier and slack. Raises FloatingPointError once the method cannot go on."""
+        """The mean product of multiplier and slack. Raises FloatingPointError on a breakdown, or an empty pool."""
         total = float((self.multipliers * self.slacks).sum())
         if not 1e-300 < total < 1e100:
             raise FloatingPointError

@@ -17,6 +17,7 @@ from symcert.solvers.planes.sites import Sites
 from symcert.solvers.planes.wide import Wide
 
 WIDER = 192, 384, 768  # bits
+FEW = 20  # points, up to which exact corrections are quicker than a wider search
 STEPS = 150  # and one more for each bit
 TRIES = 10  # random simplices for each point
 FIRST_SLACK = FIRST_GAP = NEW_SLACK = 0.03
@@ -39,7 +40,7 @@ def hints(sites: Sites) -> Iterator[Hint]:
     doubles = Doubles(sites)
     seeds = surrounding(sites, _local_simplices(sites, doubles.vectors))[0]
     yield (hint := _search(doubles, seeds))
-    for bits in WIDER:
+    for bits in WIDER if sites.m > FEW else ():
         with ctx.workprec(bits):
             hint = _search(Wide(sites, hint.bases, bits), seeds)
         yield hint
@@ -47,24 +48,30 @@ def hints(sites: Sites) -> Iterator[Hint]:
 
 def _search(numbers: Doubles | Wide, seeds: Cuts) -> Hint:
     state = InteriorPoint(numbers)
-    with np.errstate(all="ignore"), suppress(FloatingPointError):
-        sites, shares = numbers.cuts(state.heights)
-        if (evaluated(sites, shares, state.heights) > state.epsilon**VIOLATED).any():
-            seeded = numbers.ratios(seeds.coefficients, seeds.coefficients[:, :1])
-            unseeded = ~np.isin(sites[:, 0], seeds.sites[:, 0])
-            sites, shares = np.vstack([seeds.sites, sites[unseeded]]), np.vstack([seeded, shares[unseeded]])
-            new = state.unseen(sites, shares)
-            state.add(sites[new], shares[new], np.full(new.sum(), FIRST_SLACK), FIRST_GAP)
+    with np.errstate(all="ignore"):
+        with suppress(ArithmeticError):  # what the method has reached is still a hint
+            _seed(state, seeds)
             _converge(state, state.epsilon**ROUGH_GAP)
             # Cuts straight to the corners of faces follow from the others, but make the exact stage's best basis.
             _admit(state, _raised(state), -(state.epsilon**TIGHT))
             for _ in range(5):  # a few steps more, while some cut is not clearly active
                 _converge(state, state.epsilon**FINAL_GAP)
-                if state.firmness().min(initial=np.inf) > ACTIVE**2:
+                if (state.firmness() > ACTIVE**2).all():
                     break
-            state.keep(state.firmness() > ACTIVE)
             numbers.cuts(_raised(state))
+        state.keep(state.firmness() > ACTIVE)
     return Hint(state.sites, state.multipliers, numbers.bases, numbers.bits)
+
+
+def _seed(state: InteriorPoint, seeds: Cuts) -> None:
+    """Start from the seeds, and the hull's cuts at points that have none; or from nothing, if y is feasible."""
+    sites, shares = state.numbers.cuts(state.heights)
+    if (evaluated(sites, shares, state.heights) > state.epsilon**VIOLATED).any():
+        seeded = state.numbers.ratios(seeds.coefficients, seeds.coefficients[:, :1])
+        unseeded = ~np.isin(sites[:, 0], seeds.sites[:, 0])
+        sites, shares = np.vstack([seeds.sites, sites[unseeded]]), np.vstack([seeded, shares[unseeded]])
+        new = state.unseen(sites, shares)
+        state.add(sites[new], shares[new], np.full(new.sum(), FIRST_SLACK), FIRST_GAP)
 
 
 def _converge(state: InteriorPoint, final_gap: float) -> None:
@@ -76,6 +83,7 @@ def _converge(state: InteriorPoint, final_gap: float) -> None:
         added = _admit(state, state.heights, state.epsilon**VIOLATED)
         if state.gap < max(final_gap * state.weights.min(), 1e-270) and length > 0.9 and not added:
             return
+    raise FloatingPointError
 
 
 def _thin(state: InteriorPoint, step: int) -> None:
@@ -118,9 +126,8 @@ def _local_simplices(sites: Sites, vectors: Array) -> Index:
     reach = min(8 * (size - 1), m - 1)
     neighbours = KDTree(position).query(position, range(2, reach + 2))[1]
     points = np.repeat(np.arange(m), TRIES)[:, None]
-    picks = np.random.default_rng(0).integers(
-        np.resize([reach, (reach + 1) // 2], points.shape), size=(m * TRIES, size)
-    )
+    among = np.resize([reach, (reach + 1) // 2], points.shape)
+    picks = np.random.default_rng(0).integers(among, size=(len(points), size))
     rows = np.hstack([points, neighbours[points, picks]])
     rows = rows[abs(np.linalg.det(vectors[rows[:, 1:]])) > TINY]
     rows = rows[(np.linalg.solve(vectors[rows[:, 1:]].mT, vectors[rows[:, 0], :, None]) > -TINY).all(axis=(1, 2))]
