@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat
 
+from symcert.errors import UndecidedError
 from symcert.exact import limits, simplex
 from symcert.exact.relations import Relation
 from symcert.exact.values import ONE, ZERO, Monomial, Value, degree, monomial, names, symbol, terms
@@ -36,19 +37,28 @@ def linear_point(relations: tuple[Relation, ...]) -> dict[str, fmpq] | None:
 
 
 @lru_cache(maxsize=4096)
-def contradictory(relations: tuple[Relation, ...]) -> bool:
-    """True only if no point meets these polynomial relations (not !=)."""
-    facts = _facts(relations)
-    shifted = _in_slacks(facts)
-    seen = sorted({powers for fact in shifted for powers in terms(fact.polynomial)})
-    divisors = set(islice((divisor for powers in seen for divisor in _divisors(powers)), limits.TERMS))
-    return _combine(shifted, lambda p: terms(p).keys() <= divisors) or _combine(facts, lambda p: True)
+def contradictory(relations: tuple[Relation, ...]) -> tuple[bool, int]:
+    """True only if no point meets these polynomial relations (not !=); and the work that the search took."""
+    facts, effort = _facts(relations), limits.Effort(limits.COMBINING, "operations")
+    try:
+        shifted = _in_slacks(facts)
+        seen = sorted({powers for fact in shifted for powers in terms(fact.polynomial)})
+        divisors = set(islice((divisor for powers in seen for divisor in _divisors(powers)), limits.TERMS))
+        searches = (shifted, lambda p: terms(p).keys() <= divisors), (facts, lambda p: True)
+        return any(_combine(*search, effort) for search in searches), effort.spent
+    except UndecidedError:
+        return False, limits.COMBINING
 
 
-def _combine(facts: list[_Fact], fits: Callable[[Value], bool]) -> bool:
+def _combine(facts: list[_Fact], fits: Callable[[Value], bool], effort: limits.Effort) -> bool:
     bases = dict.fromkeys(base for fact in facts if degree(fact.polynomial) > 1 for base in _bases(fact.polynomial))
     starts = [_Fact(ONE, True), *(_Fact(base * base, False) for base in bases)]
-    return _separate([*facts, *islice(_products(starts, facts, fits), limits.PRODUCTS)]) is None
+
+    def counted(polynomial: Value) -> bool:
+        effort.spend(200 + 40 * len(terms(polynomial)))
+        return fits(polynomial)
+
+    return _separate([*facts, *islice(_products(starts, facts, counted), limits.PRODUCTS)], effort) is None
 
 
 def _in_slacks(facts: list[_Fact]) -> list[_Fact]:
@@ -82,12 +92,16 @@ def _sides(relation: Relation) -> list[_Fact]:
     return [_Fact(s * relation.value, 0 not in relation.signs) for s in (1, -1) if -s not in relation.signs]
 
 
-def _separate(facts: list[_Fact]) -> dict[Monomial, fmpq] | None:
+def _separate(facts: list[_Fact], effort: limits.Effort | None = None) -> dict[Monomial, fmpq] | None:
     """None if a combination expands to zero. Otherwise a value for each monomial that makes the facts look true."""
     expansions = [terms(fact.polynomial) for fact in facts]
     monomials = list(dict.fromkeys(m for expansion in expansions for m in expansion))
+    if effort:
+        effort.spend(len(monomials) * (len(monomials) + 4 * len(facts)))
     rows = [[expansion.get(m, 0) for expansion in expansions] for m in monomials]
-    outcome = simplex.minimize(fmpq_mat([*rows, [int(fact.strict) for fact in facts]]), [0] * len(rows) + [1])
+    outcome = simplex.minimize(
+        fmpq_mat([*rows, [int(fact.strict) for fact in facts]]), [0] * len(rows) + [1], None, effort
+    )
     used = [(c, facts[k]) for k, c in outcome.point.items()]
     positive = all(c > 0 for c, _ in used) and any(fact.strict for _, fact in used)
     if positive and sum((c * fact.polynomial for c, fact in used), ZERO) == 0:

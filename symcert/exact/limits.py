@@ -1,5 +1,7 @@
 """The stated limits on input, and on the work of deciding a sign."""
 
+from symcert.errors import UndecidedError
+
 DIGITS = 1_000_000
 """In one numerator or denominator."""
 EXPONENT = 10_000
@@ -16,13 +18,33 @@ TERMS = 20_000
 """Of any polynomial met while reading or checking."""
 TERM_PRODUCTS = 4_000_000
 """Pairs of terms in one multiplication."""
+PRODUCT_BITS = 1_000_000_000
+"""In the coefficients of all those pairs."""
 FACTORED_BITS = 200_000
 """In all the coefficients of a polynomial of degree two or more whose sign is asked."""
 SPLITS = 500
-"""Case distinctions spent on one sign in several parameters."""
+"""Case distinctions spent on one sign in several parameters, or on convexity."""
+COMBINING = 10_000_000
+"""Operations on small numbers, about a second's worth, spent on one search for a combination of products."""
+SEARCHES = 5
+"""So many times that may be spent in all on one sign."""
+ISOLATING = 50_000_000
+"""Operations on small numbers spent on the real roots of one polynomial, or on telling several apart."""
 PRODUCTS = 400
 """Products of assumptions and squares tried for one sign in several parameters."""
 PIECES = 20_000
 """Pieces of a region looked at to see whether cases cover it."""
 SYMBOLIC_ROWS = 200
 """Rows of a problem whose inputs x have parameters."""
+
+
+class Effort:
+    """A count of work, which does not depend on the machine, so that a verdict does not either."""
+
+    def __init__(self, most: int, what: str) -> None:
+        self.most, self.what, self.spent = most, what, 0
+
+    def spend(self, amount: int) -> None:
+        self.spent += amount
+        if self.spent > self.most:
+            raise UndecidedError(f"it needs over {self.most:,} {self.what}")

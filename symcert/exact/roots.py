@@ -12,11 +12,12 @@ from functools import lru_cache
 from itertools import pairwise
 from math import prod
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq, fmpq_poly, fmpz_poly
 
+from symcert.exact import limits
 from symcert.exact.printing import rounded, text
 from symcert.exact.relations import Relation
-from symcert.exact.values import ZERO, RationalFunction, Value, sign
+from symcert.exact.values import ZERO, RationalFunction, Value, bits, sign
 
 
 @dataclass(frozen=True)
@@ -83,21 +84,49 @@ def _isolated(factor: RationalFunction) -> tuple[Root, ...]:
     f = _dense(factor)
     if f.degree() == 1:
         return (Root(factor, -f[0] / f[1], -f[0] / f[1]),)
-    import sympy
+    n, effort, found = f.degree(), _effort(), list[Root]()
+    size = max(-(-abs(f[k] / f[n]).ceil().bit_length() // (n - k)) for k in range(n))
+    pending = [(-(bound := fmpq(2) ** (size + 1)), bound)]  # Fujiwara's bound. No rational, such as an end, is a root.
+    while pending:
+        low, high = pending.pop()
+        effort.spend(_cost(Root(factor, low, high)))
+        if (count := _sign_changes(f, low, high)) == 1:
+            found.append(Root(factor, low, high))
+        elif count:
+            pending += [(low, (low + high) / 2), ((low + high) / 2, high)]
+    return tuple(found)
 
-    whole = sympy.Poly([int(c) for c in reversed(f.numer().coeffs())], sympy.Dummy())
-    intervals = whole.intervals(sqf=True, fast=True)
-    return tuple(Root(factor, fmpq(low.p, low.q), fmpq(high.p, high.q)) for low, high in intervals)
+
+def _sign_changes(f: fmpq_poly, low: fmpq, high: fmpq) -> int:
+    """By Descartes's rule, the number of roots between two numbers, or more by an even number.
+
+    x ↦ low + (high − low)/(1 + x) takes the positive numbers onto that interval.
+    """
+    unit = f(fmpq_poly([low, high - low])).numer()
+    signs = [c > 0 for c in fmpz_poly(unit.coeffs()[::-1])(fmpz_poly([1, 1])).coeffs() if c]
+    return sum(a != b for a, b in pairwise(signs))
 
 
 def _apart(roots: list[Root]) -> list[Root]:
     """The roots in order, in intervals that do not touch. Distinct irreducible factors share no root, so this ends."""
+    effort = _effort()
     while True:
         roots.sort(key=lambda root: root.low)
         close = {k + side for k, (a, b) in enumerate(pairwise(roots)) if a.high >= b.low for side in (0, 1)}
         if not close:
             return roots
+        effort.spend(sum(_cost(roots[k]) for k in close))
         roots = [root.halved() if k in close else root for k, root in enumerate(roots)]
+
+
+def _effort() -> limits.Effort:
+    return limits.Effort(limits.ISOLATING, "operations to tell the real roots apart")
+
+
+def _cost(root: Root) -> int:
+    """About how many operations on small numbers it takes to evaluate the polynomial at an end."""
+    n = _dense(root.polynomial).degree()
+    return 100 + n * (n * max(root.low.height_bits(), root.high.height_bits()) + bits(root.polynomial) // n) // 64
 
 
 def _between(low: fmpq, high: fmpq) -> fmpq:

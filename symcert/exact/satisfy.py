@@ -4,10 +4,11 @@
 splitting by the signs of factors until each branch has a combination that expands to zero. Otherwise it is undecided.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from random import Random
+from typing import Any
 
 from flint import fmpq
 
@@ -68,8 +69,7 @@ def _connected(relations: Relations) -> Point | None:
     used = sorted(names(*(relation.value for relation in relations)))
     if len(used) <= 1:
         return next((dict.fromkeys(used, sample) for sample in roots.solutions(relations)), None)
-    splits = iter(range(limits.SPLITS))
-    return _branch(relations, used, splits)
+    return _Search(used).branch(relations)
 
 
 def _plain(relation: Relation) -> bool:
@@ -78,81 +78,88 @@ def _plain(relation: Relation) -> bool:
     return isinstance(value, RationalFunction) and relation.operator != "!=" and [*value.factors[1].values()] == [1]
 
 
-def _branch(relations: Relations, used: list[str], splits: Iterator[int]) -> Point | None:
-    if next(splits, None) is None:
-        raise UndecidedError(f"it needs over {limits.SPLITS} case distinctions")
-    if _clash(relations):
+def _linear(plain: Relations) -> Relations:
+    return tuple(relation for relation in plain if degree(relation.value) == 1)
+
+
+class _Search:
+    """One question in several parameters, with its limits on work."""
+
+    def __init__(self, used: list[str]) -> None:
+        self.used, self.splits = used, limits.Effort(limits.SPLITS, "case distinctions")
+        self.combining, self.probes = limits.SEARCHES * limits.COMBINING, 200
+
+    def branch(self, relations: Relations) -> Point | None:
+        self.splits.spend(1)
+        plain = tuple(filter(_plain, relations))
+        if _clash(relations) or (start := linear_point(_linear(plain))) is None:
+            return None
+        start = dict.fromkeys(self.used, ZERO) | start
+        if not (broken := [relation for relation in relations if not relation.holds(start)]):
+            return dict(start)
+        if self.splits.spent == 1 and (point := self._probe(relations, start, 2)):
+            return point
+        if not (compound := [relation for relation in broken if not _plain(relation)]):
+            if self._refuted(plain):
+                return None
+            compound = [relation for relation in relations if names(relation.value) and not _plain(relation)][:1]
+        if compound:
+            options = ((relation, self._split(relation, plain)) for relation in compound)
+            relation, branches = min(options, key=lambda option: len(option[1]))
+            return self._any([(*(other for other in relations if other != relation), *own) for own in branches])
+        if point := self._probe(relations, start, 40):
+            return point
+        raise UndecidedError("it is not linear, and no factors, squares or products of the assumptions settle it")
+
+    def _any(self, branches: list[Relations]) -> Point | None:
+        doubt = None
+        for branch in branches:
+            try:
+                if (point := self.branch(branch)) is not None:
+                    return point
+            except UndecidedError as error:
+                doubt = error
+        if doubt:
+            raise doubt
         return None
-    plain = tuple(filter(_plain, relations))
-    start = linear_point(tuple(relation for relation in plain if degree(relation.value) == 1))
-    if start is None:
+
+    def _split(self, relation: Relation, plain: Relations) -> list[Relations]:
+        """Branches that together say the same as a relation, one for each sign that its first factor can have."""
+        value: Any = relation.value
+        factor, power = min(value.factors[1].items(), key=lambda item: degree(item[0]))
+        rest, branches = value / factor**power, list[Relations]()
+        for s, operator in (1, ">"), (-1, "<"), (0, "=="):
+            if s == 0 and (power < 0 or 0 not in relation.signs):
+                continue
+            if not self._refuted((*plain, Relation(factor, operator))):
+                left = Relation(s ** abs(power) * rest, relation.operator) if s else Relation(denominator(rest), "!=")
+                branches.append((Relation(factor, operator), left))
+        return branches
+
+    def _refuted(self, plain: Relations) -> bool:
+        """True only if no point meets these plain relations."""
+        if linear_point(linear := _linear(plain)) is None:
+            return True
+        if len(linear) == len(plain):
+            return False
+        if satisfy([relation for relation in plain if len(names(relation.value)) == 1]) is None:
+            return True
+        found, work = contradictory(plain) if self.combining > 0 else (False, 0)
+        self.combining -= work
+        return found
+
+    def _probe(self, relations: Relations, start: dict[str, fmpq], attempts: int) -> Point | None:
+        """Look for a point along lines parallel to the axes. Finding none shows nothing."""
+        random = Random(0)
+        relations += tuple(Relation(denominator(r.value), "!=") for r in relations)  # substituting may cancel a pole
+        for attempt in range(min(attempts, self.probes)):
+            self.probes -= 1
+            spread = fmpq(2) ** random.randint(-4, 4) if attempt else ZERO
+            near = {name: value + spread * random.randint(-3, 3) for name, value in start.items()}
+            for free in list(start)[:8]:
+                fixed = {name: value for name, value in near.items() if name != free}
+                with suppress(ZeroDivisionError):
+                    line = [Relation(substitute(relation.value, fixed), relation.operator) for relation in relations]
+                    for sample in roots.solutions(line):
+                        return {**fixed, free: sample}
         return None
-    start = dict.fromkeys(used, ZERO) | start
-    broken = [relation for relation in relations if not relation.holds(start)]
-    if not broken:
-        return dict(start)
-    if compound := [relation for relation in broken if not _plain(relation)]:
-        options = ((relation, _split(relation, plain)) for relation in compound)
-        relation, branches = min(options, key=lambda option: len(option[1]))
-        others = tuple(other for other in relations if other != relation)
-        return _any([(*others, *branch) for branch in branches], used, splits)
-    if _refuted(plain):
-        return None
-    if compound := [relation for relation in relations if names(relation.value) and not _plain(relation)]:
-        others = tuple(other for other in relations if other != compound[0])
-        return _any([(*others, *branch) for branch in _split(compound[0], plain)], used, splits)
-    return _probe(relations, start)
-
-
-def _any(branches: list[Relations], used: list[str], splits: Iterator[int]) -> Point | None:
-    doubt = None
-    for branch in branches:
-        try:
-            if (point := _branch(branch, used, splits)) is not None:
-                return point
-        except UndecidedError as error:
-            doubt = error
-    if doubt:
-        raise doubt
-    return None
-
-
-def _split(relation: Relation, plain: Relations) -> list[Relations]:
-    """Branches that together say the same as a relation, one for each sign that its first factor can have."""
-    if not isinstance(relation.value, RationalFunction):
-        return [(relation,)]
-    factor, power = min(relation.value.factors[1].items(), key=lambda item: degree(item[0]))
-    rest = relation.value / factor**power
-    branches: list[Relations] = []
-    for s, operator in (1, ">"), (-1, "<"), (0, "=="):
-        if s == 0 and (power < 0 or 0 not in relation.signs):
-            continue
-        if not _refuted((*plain, Relation(factor, operator))):
-            remains = Relation(s ** abs(power) * rest, relation.operator) if s else Relation(denominator(rest), "!=")
-            branches.append((Relation(factor, operator), remains))
-    return branches
-
-
-def _refuted(plain: Relations) -> bool:
-    """True only if no point meets these plain relations."""
-    if linear_point(tuple(relation for relation in plain if degree(relation.value) == 1)) is None:
-        return True
-    if all(degree(relation.value) == 1 for relation in plain):
-        return False
-    alone = [relation for relation in plain if len(names(relation.value)) == 1]
-    return satisfy(alone) is None or contradictory(plain)
-
-
-def _probe(relations: Relations, start: dict[str, fmpq]) -> Point:
-    """Look for a point along lines parallel to the axes. Finding none shows nothing."""
-    random = Random(0)
-    for attempt in range(40):
-        spread = fmpq(2) ** random.randint(-4, 4) if attempt else ZERO
-        near = {name: value + spread * random.randint(-3, 3) for name, value in start.items()}
-        for free in list(start)[:8]:
-            fixed = {name: value for name, value in near.items() if name != free}
-            with suppress(ZeroDivisionError):
-                line = [Relation(substitute(relation.value, fixed), relation.operator) for relation in relations]
-                for sample in roots.solutions(line):
-                    return {**fixed, free: sample}
-    raise UndecidedError("it is not linear, and no factors, squares or products of the assumptions settle it")

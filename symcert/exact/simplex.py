@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 from flint import fmpq, fmpq_mat
 
+from symcert.exact.limits import Effort
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -22,10 +24,10 @@ class Outcome:
     ray: dict[int, fmpq]
 
 
-def minimize(a: fmpq_mat, b: Sequence[Any], cost: Sequence[Any] | None = None) -> Outcome:
+def minimize(a: fmpq_mat, b: Sequence[Any], cost: Sequence[Any] | None = None, effort: Effort | None = None) -> Outcome:
     """Minimise cost·v subject to a v = b and v >= 0, by the revised simplex method in two phases."""
     rows, n = a.nrows(), a.ncols()
-    basis = _Basis(a, b)
+    basis = _Basis(a, b, effort)
     dual, _ = basis.improve([fmpq(0)] * n + [fmpq(1)] * rows, pinned=False)
     if any(k >= n for k in basis.point()):
         return Outcome("infeasible", {}, dual, {})
@@ -36,8 +38,8 @@ def minimize(a: fmpq_mat, b: Sequence[Any], cost: Sequence[Any] | None = None) -
 class _Basis:
     """A feasible basis and its inverse. It starts from one artificial column, ± a unit vector, for each row."""
 
-    def __init__(self, a: fmpq_mat, b: Sequence[Any]) -> None:
-        self.a, self.rows, self.n = a, a.nrows(), a.ncols()
+    def __init__(self, a: fmpq_mat, b: Sequence[Any], effort: Effort | None) -> None:
+        self.a, self.rows, self.n, self.effort = a, a.nrows(), a.ncols(), effort
         self.members = list(range(self.n, self.n + self.rows))
         self.levels = [abs(fmpq(entry)) for entry in b]
         self.inverse: Any = fmpq_mat(self.rows, self.rows)
@@ -65,6 +67,8 @@ class _Basis:
             if not blocks:
                 return dual.entries(), {k: fmpq(1)} | {member: -c for member, c in zip(self.members, change) if c}
             step, _, r = min(blocks)
+            if self.effort:
+                self.effort.spend(self.rows * (self.rows + self.n) * (1 + max(c.height_bits() for c in change) // 32))
             stalled = 0 if step else stalled + 1
             self._exchange(r, k, step, change)
 
