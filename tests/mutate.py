@@ -21,7 +21,7 @@ GROUPS = {
         "examples programs checking kernel families",
     ),
     "model": (
-        "model/certificate model/claims model/density model/flow model/formulas model/isotonic model/least_squares "
+        "model/certificate model/claims model/density model/flow model/formulas model/frozen model/isotonic model/least_squares "
         "model/points model/problem model/program model/regression model/solution model/verdict model/written",
         "examples programs checking kernel families",
     ),
@@ -30,7 +30,7 @@ GROUPS = {
     "values": ("exact/values exact/grammar exact/reading exact/decimals exact/printing", "values arrays"),
     "files": ("files/certificates files/trees files/cells files/sheets files/tables", "files tables"),
     "rules": ("kernel/rules model/terms", "theorems"),
-    "witnesses": ("kernel/witnesses", "witnesses"),
+    "witnesses": ("kernel/witnesses", "predictions questions"),
 }
 SETTINGS = """
 [tool.mutmut]

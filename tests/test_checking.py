@@ -80,6 +80,9 @@ def test_a_claim_is_not_proved_beyond_what_the_certificate_shows():
     assert prove("heights[2] >= t/2 for all t >= 1", part).proved
     assert prove("heights[2] >= t/2 for all t >= -1", part).status == "undecided"
     assert prove("heights[2] >= t/2 for all t", part).status == "undecided"
+    linked = solve(BUMP.replace(parameters=["t", "s"], assume=["0 < t < s", "s < 1"]))
+    assert prove("t < 1 for all t > 0", linked).status == "undecided"
+    assert prove("t < 1/2 for all 0 < t < s < 1/2", linked).proved
     assert prove("heights[1] > 0", unequal(multipliers={})).status == "rejected"
     assert "claim" in {doubt.condition for doubt in prove("slopes[1] < 0", unequal(slopes=None)).doubts}
     assert broken(prove(["loss < 2", "loss > 2"], unequal())) == {"claim"}
@@ -218,6 +221,8 @@ def test_completion_keeps_what_is_wrong_too():
     assert broken(complete(unequal(multipliers=None, slopes=[9, 9, 9])).verdict) == {"feasibility", "complementarity"}
     assert broken(complete(unequal(**CHORDS, loss=1)).verdict) == {"loss"}
     assert complete(unequal(multipliers={})).supplied == ()
+    too_large = Regression(range(8), [*"abc", 0, 0, 0, 0, 0], parameters=list("abc"))
+    assert "multiplier-sign" in broken(complete(Certificate(too_large, multipliers={"1->2": -1})).verdict)
 
 
 def test_completion_refutes_heights():

@@ -131,6 +131,9 @@ def test_a_certificate_is_about_a_table(run):
 
 def test_audit_fails_only_past_a_given_tolerance(run):
     assert "36/19" in run(f"audit {FIT} --fitted other")[1]
+    Path("gap.csv").write_text(TABLE.replace("c,2,,", "c,2,7,"))
+    run("audit gap.csv --x x --y y --fitted other --drop-missing -o exact.yaml")
+    assert run("check exact.yaml --data gap.csv")[0] == 0
     tolerances = ["", "--tolerance 1/76", "--tolerance 0.013"]  # 24/19 − 5/4 = 1/76
     assert [run(f"audit {FIT} --fitted other {tolerance}")[0] for tolerance in tolerances] == [0, 0, 1]
 

@@ -1,5 +1,6 @@
 """The worked examples and edge cases of docs/mathematics.md, with values worked out by hand."""
 
+import numpy as np
 import pytest
 import sympy
 from cases import UNEQUAL, broken, found, fractions, unequal
@@ -92,6 +93,8 @@ def test_degenerate_designs(method):
         ({"weights": [1, 1, -1]}, r"weights\[3\]: a weight must be positive"),
         ({"y": [0, 0.5, 0]}, r"y\[2\]: 0.5 is a float.*symcert.decimals"),
         ({"y": [0, None, 0]}, r"y\[2\]: a value is missing"),
+        ({"y": np.array([[0, 1]] * 3)}, "y: expected one column, not 2"),
+        ({"x": ["2024-01-05", "2024-02-06", "2024-03-09"]}, "looks like a date"),
         ({"y": [0, 1]}, "y: there are 2 values, but x has 3 rows"),
         ({"y": None}, "y: the responses are missing"),
         ({"x": [], "y": [], "weights": []}, "x: there are no rows"),
@@ -177,5 +180,10 @@ def test_what_was_checked_cannot_change():
             setattr(target, name, None)
         with pytest.raises(AttributeError):
             delattr(target, name)
+    for shown, key in (fit.heights, 0), (fit.multipliers, (2, 1)):
+        with pytest.raises(TypeError, match="immutable"):
+            shown[key] = 99
+    assert broken(fit.replace(multipliers={})) == {"height-stationarity"}
+    assert fit.replace(heights=[99, *fit.heights[1:]]).heights[0] == 99
     with pytest.raises(ValueError, match="read-only"):
         fit.solution.heights.tops[0] = 0

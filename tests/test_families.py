@@ -1,5 +1,6 @@
 """Certificates with parameters: solving them, proving them, and never proving a false one."""
 
+import pickle
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -60,6 +61,7 @@ def test_a_denominator_as_written_must_not_vanish(part):
     h = "t" + one * (part == "problem")
     family = Certificate(bump(h, assume=["t >= 0"]), solution)
     assert failing_points(family) == {("defined", "1")}
+    assert failing_points(family.cases[0]) == {("defined", "1")}
     assert check(Certificate(bump(h, assume=["t >= 0", "t != 1"]), solution)).proved
     with pytest.raises(InputError, match="zero at t = 1"):
         family.subs(t=1)
@@ -71,6 +73,17 @@ def test_a_pole_in_a_solvers_answer_is_found_too(part):
     flat = {"heights": [0], "slopes": [0], "multipliers": {}}
     written = Certificate(Regression([0], [0], parameters=["t"]), flat | {part: parts[part]})
     assert "defined" in broken(written.replace(solution=replace(written.solution, divisors=())))
+
+
+def test_a_cancelled_denominator_survives_putting_in_another_parameter():
+    family = Certificate(Regression([0], ["s*t/t"], parameters=["s", "t"]), heights=["s"], slopes=[0], multipliers={})
+    assert failing_points(family.subs(s=1)) == {("defined", "0")}
+    assert check(family.subs("t", 2)).proved
+
+
+def test_a_family_can_be_pickled():
+    family = solve(bump("t/(t^2 + 1)"))
+    assert tree(pickle.loads(pickle.dumps(family))) == tree(family)
 
 
 def test_cases_must_cover_the_assumptions():
@@ -111,6 +124,7 @@ def test_every_case_is_checked_on_its_own_region():
         (lambda: Density([1, 2], origin="t", parameters=["t"], assume=["t <= 1"]), "origin.*t = 1"),
         (lambda: Isotonic([0, "t"], [0, 0], parameters=["t"], assume=["t != 0"]), "order"),
         (lambda: bump("t", slope_min=["t"], slope_max=[0]), "slope_min"),
+        (lambda: two_cases([], [], "1", parameters=[]), "one solution"),
         (lambda: bump("s"), "unknown name 's'"),
         (lambda: bump("t", parameters=["t", "t"]), "twice"),
         (lambda: bump("t", parameters=["t", "theta_1"]), "reserved"),
@@ -165,7 +179,7 @@ def test_a_family_that_blows_up_on_expansion_is_not_proved_and_does_not_hang(pow
 
 def test_symbols_bring_their_own_assumptions():
     t = sympy.Symbol("t", positive=True)
-    family = solve(bump(t, parameters=[]))
+    family = solve(bump(t, parameters=[], assume=[t > 0]))
     assert family.heights == [12 * t / 19, 10 * t / 19, 6 * t / 19]
     assert fractions(family.subs({t: 2}).heights) == fractions(["24/19", "20/19", "12/19"])
     with pytest.raises(InputError, match="does not meet"):

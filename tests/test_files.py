@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import sympy
 from cases import SHAPES, UNEQUAL, broken, random_problem, unequal
 
 from symcert import Certificate, InputError, Program, Regression, check, load, save, solve, template
@@ -79,6 +80,8 @@ def test_what_is_written(tmp_path):
 
 
 def test_saving_never_changes_a_verdict(tmp_path):
+    u = sympy.Symbol("u")
+
     def point(y, height):
         return Certificate(Regression([0], [y], parameters=["t"]), heights=[height], slopes=[0], multipliers={})
 
@@ -87,6 +90,11 @@ def test_saving_never_changes_a_verdict(tmp_path):
         unequal(slopes=None),
         unequal(chord_multipliers={2: 1}),
         unequal().replace(claims=["loss > 2"]),
+        solve(Program([u], minimize=u**2, constraints=[2 * u >= 2, sympy.Eq(5, 5 * u)])),
+        Certificate(Program([u], minimize=u**2, constraints={"a": 2 * u >= 2}), values={u: 1}, multipliers={"a": 2}),
+        solve(Program([u], minimize="u^2", constraints=["-t*u <= -6"], parameters=["t"])).subs(t=3),
+        Certificate(point("t/t", 1).problem),
+        unequal(denominators=[0]),
         point(1, "t/t"),
         point("t/t", 1),
         solve(Regression([0, 1, 3], [0, "1/t", 0], parameters=["t"], assume=["t != 0"])),

@@ -132,6 +132,7 @@ def test_intervals_match_a_linear_program(seed):
 
 
 @pytest.mark.parametrize("seed", range(25))
+@pytest.mark.slow
 def test_bounded_fits_match_a_quadratic_program(seed):
     rng = random.Random(1000 + seed)
     problem = next(p for p in iter(lambda: random_problem(rng), None) if p.bounded and p.m > 2)

@@ -67,6 +67,12 @@ def test_convexity_with_a_pivot_that_can_vanish(objective, assume, convex):
     assert (verdict.proved, broken(verdict)) == (convex, set() if convex else {"convexity"})
 
 
+def test_a_solution_is_not_handed_to_other_variables():
+    best = solve(Program([u, v], minimize=u**2 + v**2, constraints=[u >= 1]))
+    with pytest.raises(InputError, match="same variables"):
+        best.replace(problem=best.problem.replace(variables=[v, u]))
+
+
 def test_a_program_that_is_not_convex_is_not_solved():
     with pytest.raises(InputError, match="convexity"):
         solve(Program([u], minimize=-(u**2), constraints=[u <= 1, u >= -1]))

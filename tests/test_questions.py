@@ -54,6 +54,7 @@ def test_interpolation_by_hand():
 
 
 @pytest.mark.parametrize("seed", range(60))
+@pytest.mark.slow
 def test_the_worst_violation_matches_a_linear_program(seed):
     """It is the least e for which some feasible heights lie within e under the given ones (concave: over)."""
     problem = either_kind(random.Random(seed))
@@ -158,6 +159,7 @@ def test_response_range_by_hand():
 
 
 @pytest.mark.parametrize("seed", range(15))
+@pytest.mark.slow
 def test_response_range_matches_the_tight_inequalities(seed):
     rng = random.Random(seed)
     problem = next(p for p in iter(lambda: either_kind(rng), None) if p.m > 3 and not getattr(p, "bounded", False))

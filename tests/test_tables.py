@@ -63,6 +63,9 @@ def test_an_ambiguous_number_is_read_where_something_settles_it(content, decimal
     [
         ('x,y\n1,2\n2,"1,234"\n', r"line 3 \(row 2\), column 'y': '1,234' could be 1234 or 1.234"),
         ('x,y\n1,2.5\n2,"1,234"\n', "'1,234' could be"),
+        ('x,y,plots\n0,"1,000","1,2"\n', "'1,000' could be"),
+        ('x\ty\tn\n0\t0\t"big\n1\t2\tb\n2\t7\tc"\n3\t1\td\n', "line 4.*whole rows"),
+        ("x,y,name\n1,2,a\n1,2,Mean\n", "line 3.*totals"),
         ("x;y\n1;1.234\n", "'1.234' could be"),
         ("x\ty\n0,5\t1.234\n", "'1.234' could be"),
         ("x;y\n1;0,5\n2;0.5\n", "line 3.*mixes"),

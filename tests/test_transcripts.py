@@ -186,7 +186,7 @@ def test_a_failing_case_among_many_is_written_out():
     [
         (BUMP, {}),
         (BUMP, {"heights": [1, 1, 1]}),
-        (BUMP, {"multipliers": {(2, 1): 1}}),
+        (BUMP, {"multipliers": {(2, 1): 2, (2, 3): 1}}),
         (BUMP, {"chord_multipliers": {2: 1}}),
         (Isotonic([1, 2], [2, 0]), {"heights": [1, 1]}),
         (Density([1, 2]), {"multipliers": [0, 0]}),

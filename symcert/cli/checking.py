@@ -16,6 +16,7 @@ from symcert.cli.fitting import require_outputs
 from symcert.errors import InputError
 
 if TYPE_CHECKING:
+    from symcert.model.certificate import Certificate
     from symcert.model.problem import Problem
     from symcert.model.verdict import Failure, Verdict
 
@@ -29,6 +30,7 @@ class Mark:
     file: str
     status: int = 4
     problem: str = ""
+    certificate: Certificate | None = None
     verdict: Verdict | None = None
     error: str = ""
     supplied: tuple[str, ...] = ()
@@ -62,6 +64,8 @@ def check(files: tuple[str, ...], problem: str | None, as_json: bool, **given: A
         except Exception as error:
             mark.status, mark.error = status_of(error)
         (_print_json if as_json else _print_text)(mark)
+        if mark.certificate and mark.status == 0:
+            symcert.save(mark.certificate, given["output"])
     if len(marks) > 1 and not as_json:
         counts = (f"{n} {word}" for status, word in _WORDS.items() if (n := sum(m.status == status for m in marks)))
         say(["", *table(["file", "verdict", "unmet"], map(_row, marks)), ", ".join(counts)])
@@ -84,16 +88,18 @@ def _judge(mark: Mark, required: Problem | None, given: dict[str, Any]) -> None:
         found, note = against_table(certificate, given["data"], given["decimal"], given["sheet"])
         verdict = symcert.Verdict((found, *verdict.checks))
         mark.notes.append(note)
-    mark.verdict, mark.status = verdict, STATUS[verdict.status]
+    mark.certificate, mark.verdict, mark.status = (
+        certificate if given["output"] else None,
+        verdict,
+        STATUS[verdict.status],
+    )
     if verdict.failures:
         try:
             mark.notes += symcert.diagnose(certificate, verdict)
         except Exception as error:  # the search for a cause never changes the verdict
             mark.notes.append(f"The search for a cause stopped: {status_of(error)[1]}")
-    elif any(doubt.condition == "complete" for doubt in verdict.doubts):
+    elif not given["complete"] and any(doubt.condition == "complete" for doubt in verdict.doubts):
         mark.notes.append("Run it with --complete to search for the missing parts.")
-    if verdict.proved and given["output"] is not None:
-        symcert.save(certificate, given["output"])
 
 
 def _print_text(mark: Mark) -> None:
@@ -108,7 +114,7 @@ def _print_text(mark: Mark) -> None:
 
 def _print_json(mark: Mark) -> None:
     verdict = symcert.Verdict(()) if mark.verdict is None else mark.verdict
-    found = {"file": mark.file, "verdict": "undecided" if mark.status == 4 else _WORDS[mark.status]}
+    found = {"file": mark.file, "verdict": _WORDS[mark.status]}
     lists = {"passed": verdict.passed, "failures": [_described(failure) for failure in verdict.failures]}
     extras = {"problem": mark.problem, "open": [_described(doubt) for doubt in verdict.doubts]}
     more = {"supplied": mark.supplied, "diagnosis": mark.notes, "error": mark.error}

@@ -105,9 +105,10 @@ def _fit(path: str, shape: str, given: dict[str, Any]) -> None:
 
     require_outputs(given["output"], given["fitted_out"], path)
     table, blank = tables.posed(path, shape, given)
-    certificate, problem = symcert.solve(blank, given["method"]), blank.problem
+    certificate: Any = symcert.solve(blank, given["method"])
+    problem = certificate.problem
     if out := given["fitted_out"]:
-        of_row, observed = (problem.of_row, None) if shape == "density" else (problem.points.of_row, problem.y)  # type: ignore[attr-defined]
+        of_row, observed = (problem.of_row, None) if shape == "density" else (problem.points.of_row, problem.y)
         write_fitted(out, table, certificate.solution.heights[of_row], observed)
     _report(certificate, given["output"])
     if out:

@@ -82,7 +82,7 @@ def predict(file: str, at: tuple[str, ...], table: str | None, x: str | None, as
         with inside("--at"):
             points = Reader().coordinates([point.replace("，", ",").split(",") for point in at])
     else:
-        names = x.split(",") if x else _inputs(certificate.source)
+        names = tables.split_names(x) if x else _inputs(certificate.source)
         read = symcert.read_table(table, names, **given)
         points = read[names or read.sheet.header].columns
     found = symcert.predict(certificate, [list(point) for point in zip(*points)])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -25,8 +26,13 @@ def options(*decorators: Callable[[Any], Any]) -> Callable[[Any], Any]:
     return apply
 
 
+def split_names(text: str) -> list[str]:
+    """Names joined by commas. One that holds a comma goes in double quotes, as in CSV."""
+    return [name.strip() for name in next(csv.reader([text.replace("，", ",")], skipinitialspace=True)) or [""]]
+
+
 def _names(_context: object, _option: object, given: tuple[str, ...]) -> list[str]:
-    return [name.strip() for part in given for name in part.replace("，", ",").split(",")]
+    return [name for part in given for name in split_names(part)]
 
 
 def _columns(flag: str, text: str, required: bool = False) -> Callable[[Any], Any]:
@@ -65,7 +71,7 @@ def posed(path: str, shape: str, given: dict[str, Any]) -> tuple[Table, Certific
     with table.located(columns):
         problem = kind(**{key: table[name] for key, name in columns.items()}, **_settings(shape, given))
     source: dict[str, Any] = {"table": os.path.basename(path), "columns": columns}
-    source |= {key: given[key] for key in ("decimal", "sheet") if given[key]}
+    source |= {key: given[key] for key in ("decimal", "sheet", "fitted") if given.get(key)}
     if given["drop_missing"]:
         say(f"dropped {counted(len(table.dropped), 'row').replace(',', '')} with a missing cell")
     return table, symcert.Certificate(problem, source=source | ({"dropped": table.dropped} if table.dropped else {}))

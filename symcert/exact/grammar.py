@@ -69,7 +69,13 @@ class Arithmetic:
             raise InputError(f"an exponent is past the limit of {limits.EXPONENT:,}")
         count = abs(int(exponent.p))
         self._spend(bits(base) * count)
-        return self.within_limits((self.reciprocal(base) if exponent < 0 else base) ** count)
+        base = self.reciprocal(base) if exponent < 0 else base
+        result: Value = ONE
+        if isinstance(base, fmpq):
+            return base**count
+        for _ in range(count):  # a polynomial's terms multiply, so its size is watched at each step
+            result = self.within_limits(result * base)
+        return result
 
 
 class Parser:

@@ -22,6 +22,7 @@ from symcert.exact.relations import SIGNS, Relation
 from symcert.exact.values import ONE, ZERO, RationalFunction, Value, denominator, names, symbol
 
 T = TypeVar("T")
+_DATE = re.compile(r"[0-9]{4}([-/])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-/])[0-9]{1,2}\2[0-9]{4}|[12][0-9]{3}-[01][0-9]")
 _NO_LISTS = (str, bytes, Mapping, Set)
 _SHORT = r"-?(?:[0-9]{1,18}+(?:/[1-9][0-9]{0,17}+)?|0\.0{0,20}[0-9]{1,18}+|(?=[0-9.]{3,19}+(?:,|\Z))[0-9]++\.[0-9]++)"
 """A fraction or decimal whose integers have at most 18 significant digits, and so are machine integers."""
@@ -63,6 +64,8 @@ class Reader(Arithmetic):
             raise InputError(f"cannot read {quoted(text)}: {error}") from None
 
     def value(self, given: Any) -> Value:
+        if isinstance(given, np.timedelta64) or (isinstance(given, str) and _DATE.fullmatch(given.strip())):
+            raise InputError(f"{quoted(given)} looks like a date or a time; give a number, such as of days")
         if isinstance(given, str | Decimal):
             return self.parsed(str(given), Parser.value)
         if isinstance(given, fmpq | RationalFunction) and names(given) <= set(self.known):
@@ -85,8 +88,11 @@ class Reader(Arithmetic):
     def column(self, given: Any) -> Column:
         if isinstance(given, Column) and not given.symbolic:
             return given
-        if isinstance(held := getattr(given, "columns", None), tuple) and getattr(given, "ndim", 0) == 1:
-            return self.column(held[0])  # from `decimals`
+        if hasattr(given, "columns") or getattr(given, "ndim", 1) == 2:  # a frame, a matrix, or from `decimals`
+            first, *others = self.coordinates(given)
+            if others:
+                raise InputError(f"expected one column, not {len(others) + 1}")
+            return first
         array = np.asarray(given) if hasattr(given, "__array__") and not np.ma.is_masked(given) else None
         if array is not None and array.ndim == 1 and array.dtype.kind in "iu" and np.can_cast(array.dtype, np.int64):
             return Column(array.astype(np.int64))
@@ -169,7 +175,9 @@ class Reader(Arithmetic):
         found, before = [], len(self.divisors)
         for k, item in enumerate(given if is_list(given) else [given]):
             with inside(k):
-                found += self.relations(item)
+                found += (
+                    [] if type(item).__name__ == "BooleanTrue" else self.relations(item)
+                )  # as t > 0 is, for a positive t
         found += [Relation(divisor, "!=") for divisor in self.divisors[before:]]
         del self.divisors[before:]
         return tuple(dict.fromkeys(found))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from flint import fmpq
 
 from symcert.exact.printing import text
-from symcert.exact.values import ZERO, RationalFunction, Value, degree, denominator, sign, substitute, terms
+from symcert.exact.values import ZERO, Value, degree, denominator, sign, substitute, terms
 
 SIGNS = {
     "<": frozenset({-1}),
@@ -49,14 +49,7 @@ class Relation:
         return isinstance(value, fmpq) and sign(value) in self.signs
 
     def __str__(self) -> str:
-        if self.written:
-            return self.written
-        value, signs = self.value, self.signs
-        if not isinstance(value, RationalFunction) or denominator(value) != 1 or degree(value) > 1:
-            return f"{text(value)} {self.operator} 0"
-        constant, (leading, *others) = terms(value).get((), ZERO), [c for m, c in terms(value).items() if m]
-        scale = leading
-        for coefficient in others:
-            scale = scale.gcd(coefficient) * sign(leading)
-        operator = _OPERATORS[frozenset(s * sign(scale) for s in signs)]
-        return f"{text((value - constant) / scale)} {operator} {text(-constant / scale)}"
+        """It reads back as the same value, not just the same set: a constraint's scale is that of its multiplier."""
+        plain = denominator(self.value) == 1 and degree(self.value) == 1
+        constant = terms(self.value).get((), ZERO) if plain else ZERO
+        return self.written or f"{text(self.value - constant)} {self.operator} {text(-constant)}"

@@ -34,8 +34,11 @@ def _binary(rule: Callable[..., tuple[fmpq_mpoly, fmpq_mpoly]]) -> Callable[[Rat
         if not isinstance(other, RationalFunction):
             return NotImplemented  # type: ignore[no-any-return]
         parts = [self.top, self.bottom, other.top, other.bottom]
-        if max(map(len, parts[:2])) * max(map(len, parts[2:])) > limits.TERM_PRODUCTS:
-            raise UndecidedError(f"a product of polynomials has over {limits.TERM_PRODUCTS:,} terms to expand")
+        ours, theirs = max(map(len, parts[:2])), max(map(len, parts[2:]))
+        if ours * theirs > 1000 and (
+            ours * theirs > limits.TERM_PRODUCTS or ours * bits(other) + theirs * bits(self) > limits.PRODUCT_BITS
+        ):
+            raise UndecidedError("a product of polynomials has too many terms, or too long ones, to expand")
         if other.top.context() is not ring:
             ring = fmpq_mpoly_ctx.get(sorted({*ring.names(), *other.top.context().names()}), "lex")
             parts = [part.project_to_context(ring) for part in parts]
@@ -72,6 +75,9 @@ class RationalFunction:
     def __hash__(self) -> int:
         return hash(self._key)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (self.top.context().names(), self.top.to_dict(), self.bottom.to_dict())
+
     def __repr__(self) -> str:
         from symcert.exact.printing import text
 
@@ -101,6 +107,10 @@ class RationalFunction:
         one = self.top.context().constant(1)
         powers = [*above, *((factor, -power) for factor, power in below)]
         return a / b, {RationalFunction(factor, one): int(power) for factor, power in powers}
+
+
+def _unpickled(codes: tuple[str, ...], *parts: Any) -> Value:
+    return _quotient(*map(fmpq_mpoly_ctx.get(codes, "lex").from_dict, parts))
 
 
 def _quotient(top: fmpq_mpoly, bottom: fmpq_mpoly) -> Value:

@@ -3,11 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from symcert.errors import InputError, UndecidedError
 from symcert.exact.column import Column
 from symcert.exact.printing import brief
 from symcert.kernel import check, decide
 from symcert.kernel.comparisons import as_good
 from symcert.kernel.conditions import feasibility, named
+from symcert.kernel.judge import doubt
 from symcert.model.certificate import Case, Certificate
 from symcert.model.isotonic import Isotonic
 from symcert.model.problem import Problem
@@ -51,7 +53,10 @@ def complete(certificate: Certificate, problem: Problem | None = None) -> Comple
     if not missing or any(failure.condition in ("defined", "convexity") for failure in verdict.failures):
         return Completion(certificate, (), verdict)
     fast = not own.parameters and not isinstance(own, Program)
-    best = solve(certificate.replace(solution={}, claims=()), "fast" if fast else "auto")
+    try:
+        best = solve(certificate.replace(solution={}, claims=()), "fast" if fast else "auto")
+    except (InputError, UndecidedError) as error:
+        return Completion(certificate, (), Verdict((*verdict.checks, doubt("search", str(error)))))
     cases, refutations = [], []
     for case in certificate.branches:
         for optimal in best.branches:
@@ -62,7 +67,8 @@ def complete(certificate: Certificate, problem: Problem | None = None) -> Comple
                     refutations.append(as_good(own, case.solution, optimal.solution, region))
     if not any(refutation.failures for refutation in refutations):
         completed = certificate.replace(cases=cases)
-        return Completion(completed, tuple(missing), check(completed, problem))
+        left = {part for case in cases for part in case.solution.missing(own)}
+        return Completion(completed, tuple(part for part in missing if part not in left), check(completed, problem))
     judged = [c for c in verdict.checks if c.condition != "complete"]
     if not any(failure.condition in ("feasibility", "total-mass") for failure in verdict.failures):
         judged += _infeasible(own, certificate.branches[0].solution) or refutations
@@ -74,7 +80,7 @@ def _says_something(stated: Solution) -> bool:
 
 
 def _filled(problem: Problem, stated: Solution, best: Solution) -> Solution:
-    if not _says_something(stated) and stated.multipliers is None and stated.loss is None:
+    if not _says_something(stated) and stated.loss is None and (stated.multipliers is None or best.ray is None):
         stated = replace(stated, outcome=best.outcome)
     parts: dict[str, Any] = {part: getattr(best, part) for part in stated.missing(problem)}
     return replace(stated, **parts, pairs=best.pairs if "multipliers" in parts else stated.pairs)

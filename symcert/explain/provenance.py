@@ -31,6 +31,7 @@ def against_table(
         raise InputError("a program or a family is not about a table", "--data")
     columns = _recorded(source.get("columns"), own)
     names = [name for item in columns.values() for name in ([item] if isinstance(item, str) else item)]
+    names += [source["fitted"]] if names and isinstance(source.get("fitted"), str) else []  # it too may have had gaps
     recorded = {key: source[key] for key in ("decimal", "sheet") if isinstance(source.get(key), str)}
     settings: dict[str, Any] = recorded | {k: v for k, v in {"decimal": decimal, "sheet": sheet}.items() if v}
     table = read_table(path, names, drop_missing="dropped" in source, **settings)

@@ -29,6 +29,10 @@ def evidence(cells: Iterable[str]) -> dict[str, str]:
     return found
 
 
+def is_number_or_missing(cell: str) -> bool:
+    return cell.strip().lower() in MISSING or bool(_marks(plain(cell)))
+
+
 def _marks(cell: str) -> list[str]:
     return [mark for mark, number in _NUMBER.items() if number.fullmatch(cell)]
 

@@ -80,9 +80,13 @@ def _problem(root: dict[str, Any]) -> Problem:
     given = require_keys(root, _KEYS, ["problem"])["problem"]
     with inside("problem"):
         every = dict.fromkeys(key for kind in KINDS.values() for key in signature(kind).parameters)
-        require_keys(given, ["kind", *every], ["kind"])
+        require_keys(given, ["kind", "denominators", *every], ["kind"])
         with inside("kind"):
             kind = KINDS[one_of(given["kind"], KINDS, "kind")]
         keys = signature(kind).parameters
-        require_keys(given, ["kind", *keys], [name for name, key in keys.items() if key.default is key.empty])
-        return kind(**{key: item for key, item in given.items() if key != "kind"})  # type: ignore[no-any-return]
+        require_keys(
+            given, ["kind", "denominators", *keys], [name for name, key in keys.items() if key.default is key.empty]
+        )
+        problem: Problem = kind(**{key: item for key, item in given.items() if key in keys})
+        with inside("denominators"):
+            return problem.dividing_by(given.get("denominators", []))

@@ -3,10 +3,11 @@
 import csv
 import io
 import re
+from itertools import count
 
 from symcert.exact.column import Column
 from symcert.exact.printing import rounded, text
-from symcert.files import cells, disk
+from symcert.files import disk
 from symcert.files.tables import Table
 
 DIGITS = 17
@@ -18,7 +19,7 @@ def write_fitted(path: disk.FileName, table: Table, fitted: Column, observed: Co
     """Every row in its order, dropped ones too, with `fitted`, `residual` (observed − fitted) and `fitted_exact`."""
     sheet, exact = table.sheet, fitted.values()
     separator = "\t" if disk.suffix(path) == ".tsv" else sheet.separator.strip() or ","
-    commas = table.mark == "," or set(cells.evidence(cell for row in sheet.rows[:1000] for cell in row)) == {","}
+    commas = table.mark == "," or table.marks_shown == {","}
     parts = {"fitted": exact} | ({} if observed is None else {"residual": (observed - fitted).values()})
     added = {
         name: [rounded(v, DIGITS).replace(".", "," if commas else ".") for v in part] for name, part in parts.items()
@@ -26,7 +27,8 @@ def write_fitted(path: disk.FileName, table: Table, fitted: Column, observed: Co
     added["fitted_exact"] = [text(value) for value in exact]
     beside = dict(zip(table.kept, zip(*added.values())))
     width = max(map(len, [sheet.header, *sheet.rows]))
-    names = [name + "_symcert" * (name in sheet.header) for name in added]
+    ending = next(e for e in (f"_{k}" * (k > 1) for k in count(1)) if all(n + e not in sheet.header for n in added))
+    names = [name + ending for name in added]
     out = io.StringIO()
     writer = csv.writer(out, delimiter=separator, lineterminator="\n")
     for k, row in enumerate([sheet.header, *sheet.rows], -1):

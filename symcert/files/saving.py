@@ -1,6 +1,6 @@
 """Certificate files, version 1: writing them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from symcert.exact.column import Column
 from symcert.exact.printing import decimal_text, text
 from symcert.exact.reading import is_list
 from symcert.exact.relations import Relation
-from symcert.exact.values import RationalFunction, Value, denominator, numerator
+from symcert.exact.values import ONE, RationalFunction, Value, denominator, numerator
 from symcert.files import disk, trees
 from symcert.files.certificates import MOST_JSON, MOST_YAML, VERSION
 from symcert.model.certificate import Certificate, loss_of
@@ -64,6 +64,8 @@ def _problem(problem: Problem) -> dict[str, Any]:
     for key, default in ("slope_min", "-inf"), ("slope_max", "inf"), ("parameters", None), ("assume", None):
         if key in fields and all(item == default for item in fields[key]):
             del fields[key]
+    if problem.divisors and (lost := _cancelled(problem.divisors, problem.replace(**problem.fields()).divisors)):
+        fields["denominators"] = lost
     return {key: _texts(item, decimal_text) for key, item in fields.items()}
 
 
@@ -83,18 +85,14 @@ def _solution(problem: Problem, stated: Solution) -> dict[str, Any]:
             found[part] = dict(zip(problem.relations if part == "multipliers" else problem.names, found[part]))
         if solution.outcome == "optimal":
             del found["outcome"]
-    if found and (lost := _cancelled([*problem.divisors, *solution.divisors], solution.denominators())):
+    if lost := _cancelled(solution.divisors, solution.denominators()):
         found["denominators"] = _texts(lost)
     return found
 
 
-def _cancelled(divisors: list[Value], remaining: list[Value]) -> list[Value]:
+def _cancelled(divisors: Sequence[Value], remaining: Sequence[Value]) -> list[Value]:
     """Denominators as written that the values no longer show. The file keeps them, so that its verdict stays."""
-    return [
-        d
-        for d in dict.fromkeys(divisors)
-        if all(denominator(left / numerator(d)) != 1 for left in [fmpq(1), *remaining])
-    ]
+    return [d for d in divisors if d == 0 or all(denominator(left / numerator(d)) != 1 for left in [ONE, *remaining])]
 
 
 def _texts(item: Any, printed: Callable[[Value], str] = text) -> Any:

@@ -15,6 +15,7 @@ from symcert.files import disk
 
 MOST = 256 * disk.MB
 _SEPARATORS = ",;\t| "
+_ZIP = b"PK\x03\x04"
 _TOP = 50
 """Rows among which the header must stand."""
 
@@ -41,7 +42,9 @@ def read_sheet(path: disk.FileName, names: Sequence[str], worksheet: str | None)
     data = disk.read(path, MOST)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("this is an old or protected Excel file; save it as .xlsx or .csv")
-    readings = _worksheets(data, worksheet) if (workbook := data.startswith(b"PK\x03\x04")) else _separated(data)
+    if worksheet is not None and not data.startswith(_ZIP):
+        raise InputError("only an .xlsx file has worksheets")
+    readings = _worksheets(data, worksheet) if (workbook := data.startswith(_ZIP)) else _separated(data)
     scores = {key: _header(read(), {folded(name) for name in names}) for key, read in readings.items()}
     best = max(scores, key=lambda key: scores[key][0])
     if workbook and len(rivals := [key for key in scores if scores[key][0][0] == len(set(names)) > 0]) > 1:

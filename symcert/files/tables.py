@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain
+from functools import cached_property
 from typing import Any
 
 from symcert.errors import InputError, inside, quoted, unknown
@@ -15,7 +15,7 @@ from symcert.files import cells, disk
 from symcert.files.sheets import Sheet, folded, read_sheet
 from symcert.model.problem import counted, one_of
 
-_TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|合计|总计):?")
+_TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|mean|average|合计|总计|平均):?")
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,13 @@ class Table:
         kept = set(self.kept)
         return [line for k, line in enumerate(self.sheet.lines) if k not in kept]
 
+    @cached_property
+    def marks_shown(self) -> set[str]:
+        """The decimal marks in the table's columns of numbers. Where commas separate, `1,2` may well be a list."""
+        numeric = (column for column in zip(*self.sheet.rows[:1000]) if all(map(cells.is_number_or_missing, column)))
+        shown = {mark for column in numeric for mark in cells.evidence(column)}
+        return shown - {","} if self.sheet.separator in ("", ",") else shown
+
     def __getitem__(self, names: str | Sequence[str]) -> Decimals:
         if isinstance(names, str):
             return Decimals((self.column(names),), 1)
@@ -40,10 +47,9 @@ class Table:
 
     def column(self, name: str) -> Column:
         place, rows = _place(self.sheet, name), self.sheet.rows
-        elsewhere = cells.evidence(chain.from_iterable(rows[:1000]))
         with self.located({name: name}), inside(name):
             texts = [rows[k][place] for k in self.kept]
-            return Reader().column(cells.numbers(texts, self.mark, elsewhere, self.sheet.separator))
+            return Reader().column(cells.numbers(texts, self.mark, self.marks_shown, self.sheet.separator))
 
     @contextmanager
     def located(self, columns: Mapping[str, Any]) -> Iterator[None]:
@@ -75,6 +81,8 @@ def read_table(
     mark = None if decimal is None else cells.MARKS[one_of(decimal, cells.MARKS, "decimal mark")]
     try:
         found = read_sheet(path, columns, sheet)
+        if not columns and all(map(cells.is_number_or_missing, found.header)):
+            raise InputError("the first row must name the columns")
         places = {name: _place(found, name) for name in columns}
     except InputError as error:
         error.source = str(path) + error.source.removeprefix(str(path))
@@ -87,15 +95,20 @@ def read_table(
         if row[c].strip().lower() in cells.MISSING
     }
     if gaps and not drop_missing:
-        advice = f"fill it in, or leave out such rows ({len(gaps):,} in all) with --drop-missing"
+        advice = f"fill it in, or leave out such rows ({len(gaps):,} in all) with --drop-missing when fitting"
+        advice += "" if found.separator else ". If it is a formula, have the spreadsheet calculate and save it"
         raise _at(str(path), found, min(gaps), f"column {quoted(gaps[min(gaps)])}: the cell is missing; {advice}")
     kept = [k for k in range(len(found.rows)) if k not in gaps]
     if not kept:
         raise InputError(
             "every row has a missing cell" if gaps else "there are no rows below the header", source=str(path)
         )
-    if _TOTAL.fullmatch(label := folded(found.rows[kept[-1]][0])):
-        raise _at(str(path), found, kept[-1], f"{quoted(label)} looks like a row of totals; delete or rename it")
+    for c, label in enumerate(map(folded, found.rows[kept[-1]])):
+        if (
+            _TOTAL.fullmatch(label)
+            and sum(row[c : c + 1] == found.rows[kept[-1]][c : c + 1] for row in found.rows) == 1
+        ):
+            raise _at(str(path), found, kept[-1], f"{quoted(label)} looks like a row of totals; delete or rename it")
     return Table(str(path), found, kept, mark)
 
 
@@ -104,20 +117,20 @@ def _place(sheet: Sheet, name: str) -> int:
     places = places or [c for c, written in enumerate(sheet.header) if folded(written) == folded(name)]
     if not places:
         near = unknown("column", name, sheet.header)
-        raise InputError(near + (" (the first row must name the columns)" * all(map(_is_number, sheet.header))))
+        raise InputError(
+            near + (" (the first row must name the columns)" * all(map(cells.is_number_or_missing, sheet.header)))
+        )
     if len(places) > 1:
         raise InputError(f"the name {quoted(name)} is repeated, in columns {places[0] + 1} and {places[1] + 1}")
     return places[0]
-
-
-def _is_number(text: str) -> bool:
-    return bool(re.fullmatch(r"[-+0-9.,eE ]*", text))
 
 
 def _require_even(path: str, sheet: Sheet) -> None:
     """Every row has a cell under each name, and nothing beyond. A worksheet leaves out the empty cells at the end."""
     width = max(c for c, name in enumerate(sheet.header, 1) if name)
     for k, row in enumerate(sheet.rows):
+        if sheet.lines[k] - sheet.lines[k - 1] != 1 and any(_holds_a_row(sheet, cell) for cell in row):
+            raise _at(path, sheet, k, "a quoted cell that ends here seems to hold whole rows; check the quotes")
         if len(row) == len(sheet.header):
             continue
         if sheet.separator and (len(row) < width or any(map(str.strip, row[len(sheet.header) :]))):
@@ -129,6 +142,11 @@ def _require_even(path: str, sheet: Sheet) -> None:
                 f"this row is ragged: it has {counted(len(row), 'cell')}, and the header {width}{advice}",
             )
         row += [""] * (len(sheet.header) - len(row))
+
+
+def _holds_a_row(sheet: Sheet, cell: str) -> bool:
+    inner = (line.split(sheet.separator) for line in cell.splitlines()[1:] if sheet.separator)
+    return any(len(row) == len(sheet.header) and any(re.match(r" *-?[0-9]", part) for part in row) for row in inner)
 
 
 def _at(path: str, sheet: Sheet, k: int, message: str) -> InputError:

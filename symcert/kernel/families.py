@@ -45,7 +45,7 @@ def claim(stated: Claim, region: Region, case: int | None) -> Iterator[Check]:
 
 def claim_is_in_range(stated: Claim, region: Region) -> Iterator[Check]:
     """`for all t >= 0` must not reach values of t that the problem excludes, where the certificate says nothing."""
-    own = [r for r in region.assumptions if names(r.value) <= stated.over]
+    own = [r for r in region.assumptions if names(r.value) & stated.over]
     claimed = Region(region.parameters, (*(r for r in region.assumptions if r not in own), *stated.given))
     for assumption in own:
         if not claimed.proves(assumption):

@@ -1,5 +1,7 @@
 """Decide whether values have the signs required of them."""
 
+from textwrap import shorten
+
 from symcert.errors import UndecidedError
 from symcert.exact.region import Region
 from symcert.exact.relations import Relation
@@ -8,6 +10,8 @@ from symcert.model.verdict import Check, Failure, Requirement
 
 LISTED = 1000
 """The failures of one requirement that a verdict lists; it counts the others."""
+DOUBTS = 3
+"""After so many undecided signs, each of which may take seconds, a requirement is left open."""
 
 
 def decide(requirement: Requirement, region: Region, case: int | None = None) -> Check:
@@ -17,14 +21,14 @@ def decide(requirement: Requirement, region: Region, case: int | None = None) ->
     places = suspects(values, requirement.operator)
     failures, doubts = list[Failure](), list[Failure]()
     for k in places:
-        if len(failures) == LISTED:
+        if len(failures) == LISTED or len(doubts) == DOUBTS:
             break
         relation = Relation(values[k], requirement.operator)
         try:
             if (point := region.counterexample(relation)) is not None:
                 failures.append(Failure(requirement.condition, requirement.at(k), shown[k], requirement, point, case))
         except UndecidedError as error:
-            reason = f"cannot decide {relation}: {error}"
+            reason = f"cannot decide {shorten(str(relation), 1000, placeholder=' …')}: {error}"
             doubts.append(Failure(requirement.condition, requirement.at(k), None, requirement, None, case, reason))
     failed = len(places) if failures and not values.symbolic else len(failures)
     return Check(requirement.condition, requirement, tuple(failures), tuple(doubts), failed, case)

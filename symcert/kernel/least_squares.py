@@ -30,12 +30,13 @@ def regression(problem: Regression, solution: Solution) -> Requirements:
         for i, j, values, lemma in supporting_pairs(problem, theta, zeta):
             yield conditions.feasibility(values, g, paired(i, j), lemma=lemma)
         yield from slope_bounds(problem, zeta)
-    if theta is not None and pairs is not None and lam is not None:
+    if pairs is not None and lam is not None:
         yield conditions.multiplier_sign(lam, "λ_ij", paired(*pairs))
-        if zeta is not None:
+        if theta is not None and zeta is not None:
             tight = gaps(problem, theta, zeta, *pairs)
             yield conditions.complementarity(lam, tight, f"λ_ij · {g}".replace("−g_ij", "(−g_ij)"), paired(*pairs))
-        yield height_stationarity(problem, theta, pairs, lam)
+        if theta is not None:
+            yield height_stationarity(problem, theta, pairs, lam)
         if zeta is not None or not problem.bounded:
             yield from slope_stationarity(problem, zeta or (), pairs, lam)
 

@@ -37,7 +37,7 @@ def require(formula: str, values: Column | Iterable[Any], operator: str) -> None
 
 def combined(
     problem: Regression, theta: Column, target: Vector, alpha: Mapping[int, fmpq], through: int | None = None
-) -> tuple[fmpq, list[fmpq]]:
+) -> tuple[Any, list[Any]]:
     """(6), (13): a value v with s p·t <= s v for each feasible plane (through that point), and the shift r it uses.
 
     With t = Σ α_j (1, x_j) + (0, r), p·t is Σ α_j p(x_j) + ζ·r. The heights limit the sum, and the bounds ζ·r.

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 from symcert.errors import InputError, inside
@@ -16,8 +14,9 @@ from symcert.exact.relations import Relation
 from symcert.exact.values import Value
 from symcert.model.claims import Claim, read_claim
 from symcert.model.flow import flow_graph, pairwise
+from symcert.model.frozen import Frozen, fixed
 from symcert.model.least_squares import LeastSquares
-from symcert.model.problem import Frozen, Problem, counted, narrowed, require_defined, require_keys, substituted
+from symcert.model.problem import Problem, counted, narrowed, require_defined, require_keys, substituted
 from symcert.model.program import Program
 from symcert.model.solution import Solution
 from symcert.model.written import read_solution
@@ -70,6 +69,8 @@ class Certificate(Frozen):
                 self.branches = tuple(self._read_case(k, case) for k, case in enumerate(entries(cases)))
                 if not self.branches:
                     raise InputError("there are none")
+                if len(self.branches) > 1 and not problem.parameters:
+                    raise InputError("a problem without parameters has one solution")
         self.claims, self.hints = _texts(claims, "claims"), _texts(hints, "hints")
         self.statements = tuple(self._read_claims(case.solution) for case in self.branches)
         """For each case, the claims with its values put in."""
@@ -105,8 +106,19 @@ class Certificate(Frozen):
             return Reader(self.problem.parameters).parsed(hint, Parser.summands)
 
     def replace(self, **changes: Any) -> Certificate:
-        """A certificate that differs in `problem`, `solution`, `cases`, `claims`, `hints`, `title` or the like."""
+        """A certificate that differs in `problem`, `heights`, `solution`, `claims`, `title` or the like."""
         kept = {key: getattr(self, key) for key in ("problem", "claims", "hints", "title", "notes", "source")}
+        if parts := {part: changes.pop(part) for part in self.problem.parts if part in changes}:
+            written = read_solution(changes.get("problem", self.problem), parts)
+            taken = [*parts, *["pairs"] * ("multipliers" in parts)]
+            divisors = (*self.solution.divisors, *written.divisors)
+            changes["solution"] = replace(self.solution, **{p: getattr(written, p) for p in taken}, divisors=divisors)
+        if not {"solution", "cases"} & set(changes) and _names(changes.get("problem", self.problem)) != _names(
+            self.problem
+        ):
+            raise InputError(
+                "a solution fits only a program with the same variables and constraints, in order", "problem"
+            )
         kept["cases"] = None if "solution" in changes else self.branches
         return Certificate(**kept | changes)
 
@@ -117,7 +129,7 @@ class Certificate(Frozen):
             raise InputError(f"this family has {len(self.branches)} cases: take one from .cases, or use .subs()")
         return self.branches[0].solution
 
-    @cached_property
+    @fixed
     def cases(self) -> list[Certificate]:
         """Each case as a certificate of its own, whose problem has the case's assumptions too."""
         problems = (self.problem.replace(assume=[*self.problem.assume, *case.assume]) for case in self.branches)
@@ -130,7 +142,7 @@ class Certificate(Frozen):
 
         return [sympy.Rel(self.problem.expression(r.value), 0, r.operator, evaluate=False) for r in self.problem.assume]
 
-    def subs(self, *mapping: Mapping[Any, Any], **named: Any) -> Certificate:
+    def subs(self, *mapping: Any, **named: Any) -> Certificate:
         """The certificate at numbers for some or all parameters, as in `subs(t=2)`. It keeps no claims or hints."""
         point = self.problem.at(*mapping, **named)
         problem, cases = self.problem.subs(point), []
@@ -151,12 +163,12 @@ class Certificate(Frozen):
         """What is claimed: "optimal", or for a program also "infeasible" or "unbounded"."""
         return self.solution.outcome
 
-    @cached_property
+    @fixed
     def heights(self) -> list[Any] | None:
         """One for each point."""
         return self._shown(self.solution.heights)
 
-    @cached_property
+    @fixed
     def slopes(self) -> list[Any] | None:
         """One for each point: a number if d = 1, and otherwise a list of d."""
         if (columns := pairwise(self.problem, self.solution).slopes) is None:
@@ -164,7 +176,7 @@ class Certificate(Frozen):
         shown = [self.problem.expressions(column) for column in columns]
         return shown[0] if len(shown) == 1 else [list(slope) for slope in zip(*shown)]
 
-    @cached_property
+    @fixed
     def multipliers(self) -> Any:
         """By pair (i, j) for a least-squares fit, by name for a program, and the list η for a density."""
         solution = pairwise(self.problem, self.solution)
@@ -173,12 +185,12 @@ class Certificate(Frozen):
         named = isinstance(self.problem, Program) and shown is not None
         return dict(zip(self.problem.constraints, shown or ())) if named else shown
 
-    @cached_property
+    @fixed
     def values(self) -> dict[str, Any] | None:
         """A program's variables, by name."""
         return self._by_variable(self.solution.values)
 
-    @cached_property
+    @fixed
     def ray(self) -> dict[str, Any] | None:
         """The direction in which an unbounded program improves for ever."""
         return self._by_variable(self.solution.ray)
@@ -186,7 +198,7 @@ class Certificate(Frozen):
     def _by_variable(self, column: Column | None) -> dict[str, Any] | None:
         return None if column is None else dict(zip(map(str, self.problem.variables), self.problem.expressions(column)))
 
-    @cached_property
+    @fixed
     def loss(self) -> Any:
         """The loss over the rows as given, or a program's objective as written. A density has none."""
         value = loss_of(self.problem, self.solution)
@@ -219,6 +231,10 @@ def loss_of(problem: Problem, solution: Solution) -> Value | None:
     if isinstance(problem, Program) and solution.values is not None and solution.outcome == "optimal":
         return problem.loss(solution.values)
     return None
+
+
+def _names(problem: Problem) -> object:
+    return (problem.names, list(problem.relations)) if isinstance(problem, Program) else None
 
 
 def _texts(given: Any, key: str) -> tuple[str, ...]:

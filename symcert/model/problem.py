@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import copy
 from typing import Any, ClassVar, Self
 
 from flint import fmpq
@@ -17,21 +18,10 @@ from symcert.exact.reading import Reader, entries, is_sympy
 from symcert.exact.region import Region, describe
 from symcert.exact.relations import Relation
 from symcert.exact.values import RationalFunction, Value, names, substitute, symbol
+from symcert.model.frozen import Frozen
 
 _RESERVED = re.compile(r"inf|and|loss|constant|(theta|zeta|lambda|mu|eta|q)_[0-9_]+")
 _SIGNED = {"zero": "==", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
-
-
-class Frozen:
-    """Attributes are set once, so that what was checked cannot change afterwards."""
-
-    def __setattr__(self, name: str, value: object) -> None:
-        if name in vars(self) or hasattr(type(self), name):
-            raise AttributeError(f"{type(self).__name__} is immutable")
-        super().__setattr__(name, value)
-
-    def __delattr__(self, name: str) -> None:
-        raise AttributeError(f"{type(self).__name__} is immutable")
 
 
 class Problem(Frozen, ABC):
@@ -114,10 +104,10 @@ class Problem(Frozen, ABC):
     def expressions(self, values: Iterable[Value]) -> list[Any]:
         return [self.expression(value) for value in values]
 
-    def at(self, *mapping: Mapping[Any, Any], **named: Any) -> dict[str, fmpq]:
-        """Exact values for some parameters, given by name or by symbol."""
+    def at(self, *mapping: Any, **named: Any) -> dict[str, fmpq]:
+        """Exact values for some parameters, given as to sympy's `subs`, or by keyword."""
         point = {}
-        for key, given in {**dict(*mapping), **named}.items():
+        for key, given in {**dict([mapping] if len(mapping) == 2 else mapping[0] if mapping else {}), **named}.items():
             if str(key) not in self.parameters:
                 raise InputError(unknown("parameter", key, list(self.parameters)))
             with inside(str(key)):
@@ -128,16 +118,24 @@ class Problem(Frozen, ABC):
         """The problem with other values for some of its keywords."""
         parameters = [self.symbols.get(name, name) for name in self.parameters]
         build: Any = type(self)
-        return build(**self.fields() | {"parameters": parameters, "assume": self.assume} | changes)  # type: ignore[no-any-return]
+        built: Self = build(**self.fields() | {"parameters": parameters, "assume": self.assume} | changes)
+        return built.dividing_by(self.divisors) if set(changes) <= {"assume"} else built
 
-    def subs(self, *mapping: Mapping[Any, Any], **named: Any) -> Self:
+    def dividing_by(self, divisors: Any) -> Self:
+        """The problem with more denominators that must not vanish, such as those that cancelled from its values."""
+        twin = copy(self)
+        vars(twin)["divisors"] = tuple(dict.fromkeys([*self.divisors, *Reader(self.parameters).column(divisors)]))
+        return twin
+
+    def subs(self, *mapping: Any, **named: Any) -> Self:
         """The problem with numbers for some or all of its parameters, as in `subs(t=2)` or `subs({t: 2})`."""
         point = self.at(*mapping, **named)
         if (assume := narrowed(self.assume, point)) is None:
             raise InputError(f"{describe({**point})} does not meet the assumptions {', '.join(map(str, self.assume))}")
         left = [self.symbols.get(name, name) for name in self.parameters if name not in point]
         require_defined(self.divisors, point)
-        return self.replace(**substituted(self.fields(), point), parameters=left, assume=assume)
+        problem = self.replace(**substituted(self.fields(), point), parameters=left, assume=assume)
+        return problem.dividing_by([divisor for divisor in substituted(self.divisors, point) if names(divisor)])
 
     def __repr__(self) -> str:
         family = f" in {', '.join(self.parameters)}" if self.parameters else ""

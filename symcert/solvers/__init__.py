@@ -50,7 +50,7 @@ def _require_well_posed(blank: Certificate) -> None:
     """Some conditions are on the problem alone: that it is defined, and convex."""
     verdict = check(blank)
     if verdict.failures:
-        raise InputError(f"no solution of this problem can be certified: {verdict.failures[0]}")
+        raise InputError(f"the solver needs a problem that is convex and defined throughout: {verdict.failures[0]}")
     for doubt in verdict.doubts:
         if doubt.condition != "complete":
             raise UndecidedError(str(doubt))

@@ -17,7 +17,7 @@ from symcert.exact.region import Region
 from symcert.exact.relations import Relation
 from symcert.exact.roots import Root
 from symcert.exact.satisfy import Point
-from symcert.exact.values import ONE, ZERO, RationalFunction, Value, names, sign
+from symcert.exact.values import ONE, ZERO, RationalFunction, Value, degree, names, sign, terms
 from symcert.kernel.certificates import optimality
 from symcert.model.certificate import Case
 from symcert.model.problem import Problem
@@ -88,7 +88,10 @@ def _reduced(region: Region, relation: Relation) -> Relation:
             s *= (-1) ** abs(power)
         elif power > 0 or power % 2:
             kept.append(factor if power % 2 else factor * factor)
-    return Relation.among(prod(kept, start=ONE), frozenset(s * allowed for allowed in relation.signs))
+    value = prod(kept, start=ONE)
+    if len(names(value)) == degree(value) == 1:  # so that it reads t <= 17/8
+        value = value / next(iter(terms(value).values()))
+    return Relation.among(value, frozenset(s * allowed for allowed in relation.signs))
 
 
 def _essential(region: Region, relations: Iterable[Relation]) -> tuple[Relation, ...]:

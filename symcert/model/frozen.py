@@ -1,0 +1,47 @@
+"""What was checked cannot change afterwards, nor seem to."""
+
+from collections.abc import Callable
+from functools import cached_property, wraps
+from typing import Any, NoReturn, TypeVar
+
+T = TypeVar("T")
+
+
+class Frozen:
+    """Attributes are set once."""
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in vars(self) or hasattr(type(self), name):
+            raise AttributeError(f"{type(self).__name__} is immutable")
+        super().__setattr__(name, value)
+
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError(f"{type(self).__name__} is immutable")
+
+
+def _refuse(*_: Any, **__: Any) -> NoReturn:
+    raise TypeError("a certificate is immutable: change a copy, and give it to certificate.replace(heights=...)")
+
+
+class _List(list[Any]):
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = append = extend = insert = _refuse
+    pop = remove = clear = sort = reverse = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
+
+
+class _Dict(dict[Any, Any]):
+    __setitem__ = __delitem__ = __ior__ = pop = popitem = clear = update = setdefault = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
+
+
+def fixed(method: Callable[[Any], T]) -> cached_property[T]:
+    """A cached property whose lists and dicts refuse changes, which would otherwise look as if they were proved."""
+
+    def locked(item: Any) -> Any:
+        return _List(map(locked, item)) if isinstance(item, list) else _Dict(item) if isinstance(item, dict) else item
+
+    return cached_property(wraps(method)(lambda self: locked(method(self))))
