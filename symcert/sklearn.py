@@ -85,7 +85,7 @@ def _solved(problem: Regression) -> Certificate:
     """Optimal slopes are not unique, so the solver sees the points sorted: the order of rows changes no prediction."""
     points = problem.points
     order = np.lexsort([ranks(x, problem.region) for x in points.x])
-    ordered = rebuilt(problem, x=tuple(x[order] for x in points.x), y=points.y[order], weights=points.weights[order])
+    ordered = problem.replace(x=tuple(x[order] for x in points.x), y=points.y[order], weights=points.weights[order])
     found: Any = pairwise(ordered, solve(ordered, "fast").solution)
     back, (i, j) = np.argsort(order), found.pairs
     parts = {

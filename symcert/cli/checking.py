@@ -94,6 +94,8 @@ def _judge(mark: Mark, required: Problem | None, given: dict[str, Any]) -> None:
         STATUS[verdict.status],
     )
     if verdict.failures:
+        if required and "problem" in verdict.passed and required.kind != "program" and not required.parameters:
+            certificate = certificate.replace(problem=required)  # so that a whole class shares one solve
         try:
             mark.notes += symcert.diagnose(certificate, verdict)
         except Exception as error:  # the search for a cause never changes the verdict

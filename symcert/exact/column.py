@@ -39,9 +39,9 @@ class Column:
         if len(self.tops) <= 1 and which is not None:
             self.bottoms = self.bottoms[which] if len(which) else np.ones(1, np.int64)
         if len(self.bottoms) == 1:
-            which = np.broadcast_to(np.intp(0), len(self.tops))
+            which = np.zeros(len(self.tops), np.intp)
         self.which = np.arange(len(self.bottoms)) if which is None else which
-        if fractional or not (self.bottoms > 0).all() or self.which.shape != self.tops.shape:
+        if fractional or self.bottoms.min(initial=1) <= 0 or self.which.shape != self.tops.shape:
             raise TypeError("a column needs a positive whole denominator for each entry")
 
     @staticmethod

@@ -105,8 +105,9 @@ def against(problem: Problem, stated: Solution, best: Solution) -> Iterator[str]
         same = stated.outcome == best.outcome
         yield f"The problem is {'indeed' if same else 'in fact'} {best.outcome.replace('optimal', 'solvable')}."
         return
-    fault = infeasibility(problem, fit)
-    if not fault and not as_good(problem, stated, best, problem.region).failures:
+    matches = not as_good(problem, stated, best, problem.region).failures
+    fault = "" if matches and not isinstance(problem, Program) else infeasibility(problem, fit)
+    if matches and not fault:
         yield "The fit is optimal, but this witness is wrong."
         return
     yield f"The fit is not optimal, since it is not even feasible: {fault}." if fault else "The fit is not optimal."

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,9 @@ from flint import fmpq
 from symcert.errors import InputError
 from symcert.exact.column import Column
 from symcert.exact.printing import brief, decimal_text
+from symcert.exact.region import Region
 from symcert.kernel.certificates import checks, optimality
+from symcert.kernel.comparisons import as_good
 from symcert.model.certificate import Case, Certificate, loss_of
 from symcert.model.flow import chords
 from symcert.model.least_squares import LeastSquares
@@ -33,7 +35,10 @@ _FACTORS = {
 def slip(certificate: Certificate, best: Solution | None) -> str | None:
     """A sentence that names the slip, if one explains the whole rejection. `best` is the optimum, if it is known."""
     certificate = certificate.replace(claims=())
-    for undoings in _rescaled, _reversed, _chord_scales, _other_problems, lambda c: _unrounded(c, best):
+    in_witness = [_rescaled, _reversed, _chord_scales]
+    if best is not None and as_good(certificate.problem, certificate.solution, best, Region()).failures:
+        in_witness = []  # no witness can mend a fit that is not optimal
+    for undoings in *in_witness, _other_problems, partial(_unrounded, best=best):
         with suppress(InputError, ZeroDivisionError):  # the undoing does not apply
             for sentence, undone in undoings(certificate):
                 if not any(check.failures or check.doubts for check in checks(undone)):
@@ -108,7 +113,11 @@ def _chord_scales(certificate: Certificate) -> Undoings:
 
 
 def _other_problems(certificate: Certificate) -> Undoings:
-    problem = certificate.problem
+    return ((sentence, certificate.replace(problem=other)) for sentence, other in _mistaken_for(certificate.problem))
+
+
+@lru_cache(maxsize=1)  # a class is marked against one problem
+def _mistaken_for(problem: Problem) -> list[tuple[str, Problem]]:
     fields = problem.fields()
     others: list[tuple[str, dict[str, Any]]] = []
     if "shape" in fields:
@@ -120,8 +129,7 @@ def _other_problems(certificate: Certificate) -> Undoings:
     for key in {"weights", "counts"} & set(fields):
         if np.any((fields[key] - 1).tops):
             others.append((f"The {key} were ignored: this is the solution when they are all 1.", {key: None}))
-    for sentence, changes in others:
-        yield sentence, certificate.replace(problem=problem.replace(**changes))
+    return [(sentence, problem.replace(**changes)) for sentence, changes in others]
 
 
 def _unrounded(certificate: Certificate, best: Solution | None) -> Undoings:

@@ -1,6 +1,6 @@
 """Whether given heights have a problem's shape: with slopes if so, and otherwise with the worst violation of (6)."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -9,10 +9,11 @@ from flint import fmpq
 
 from symcert.errors import InputError, inside
 from symcert.exact.column import Column
+from symcert.exact.printing import brief
 from symcert.exact.reading import Reader
 from symcert.exact.values import ZERO
 from symcert.explore.hulls import line_hull, lower_hull, order_hull
-from symcert.explore.results import Result, by_point, numeric, shown
+from symcert.explore.results import by_point, numeric, shown
 from symcert.kernel.least_squares import isotonic, regression
 from symcert.kernel.witnesses import combined, confirm, require
 from symcert.model.certificate import Certificate
@@ -23,27 +24,30 @@ from symcert.model.solution import Solution
 
 
 @dataclass(frozen=True, repr=False)
-class Violation(Result):
+class Violation:
     """s (θ_point − Σ alpha[j] θ_j − allowance) = amount > 0, where s is −1 for a concave fit and otherwise 1.
 
     x_point = Σ alpha[j] x_j + shift, and `allowance` is each entry of `shift` times a slope bound. In an isotonic
-    problem `alpha` is {j: 1} for a point j that comes after `point`. `exact` is the amount as a flint rational.
+    problem `alpha` is {j: 1} for a point j that comes after `point`. Those four are made in sympy when asked for.
     """
 
+    problem: Regression | Isotonic
     point: int
-    alpha: dict[int, Any]
-    amount: Any
-    shift: tuple[Any, ...] = field(repr=False)
-    allowance: Any = field(repr=False)
-    exact: fmpq = field(repr=False)
-    exact_alpha: dict[int, fmpq] = field(repr=False)
+    exact: fmpq
+    exact_alpha: dict[int, fmpq]
     """By points counted from 0."""
-    exact_allowance: fmpq = field(repr=False)
+    exact_shift: list[fmpq]
+    exact_allowance: fmpq
 
-    def __str__(self) -> str:
-        terms = [f"θ_{j}" if weight == 1 else f"{shown(weight)} θ_{j}" for j, weight in self.alpha.items()]
-        bound = " + ".join(terms + [f"{shown(self.allowance)} (from the slope bounds)"] * any(self.shift))
-        return f"θ_{self.point} passes {bound} by {shown(self.amount)}"
+    amount = property(lambda self: self.problem.expression(self.exact))
+    alpha = property(lambda self: by_point(self.problem, self.exact_alpha))
+    shift = property(lambda self: tuple(self.problem.expressions(self.exact_shift)))
+    allowance = property(lambda self: self.problem.expression(self.exact_allowance))
+
+    def __repr__(self) -> str:
+        terms = [f"{brief(weight)} " * (weight != 1) + f"θ_{j + 1}" for j, weight in sorted(self.exact_alpha.items())]
+        bound = " + ".join(terms + [f"{brief(self.exact_allowance)} (from the slope bounds)"] * any(self.exact_shift))
+        return f"θ_{self.point} passes {bound} by {brief(self.exact)}"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -118,5 +122,4 @@ def _violation(problem: Regression | Isotonic, theta: Column, i: int, alpha: dic
     else:
         bound, shift = combined(problem, theta, [1, *(x[i] for x in problem.points.x)], alpha)
     exact: Any = problem.sign * (theta[i] - bound)
-    amount, allowance, *steps = problem.expressions([exact, bound - mixed, *shift])
-    return Violation(i + 1, by_point(problem, alpha), amount, tuple(steps), allowance, exact, alpha, bound - mixed)
+    return Violation(problem, i + 1, exact, alpha, shift, bound - mixed)

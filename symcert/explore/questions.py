@@ -10,7 +10,7 @@ from flint import fmpq, fmpq_mat
 from symcert.errors import UndecidedError
 from symcert.exact.column import Column
 from symcert.explore.extremes import End, extremes
-from symcert.explore.results import Result, by_point, heights_of, index, numeric, proved, rebuilt
+from symcert.explore.results import Result, by_point, heights_of, index, numeric, proved
 from symcert.kernel import require_proved
 from symcert.kernel.witnesses import combined, inner, require
 from symcert.model.certificate import Certificate
@@ -91,7 +91,7 @@ def stability(fit: Any, y: Any) -> Stability:
     Stability(fits=2, cross=8/3, responses=4)
     """
     problem = numeric(fit, Regression, Isotonic)
-    other = numeric(rebuilt(problem, y=y), Regression, Isotonic)
+    other = numeric(problem.replace(y=y), Regression, Isotonic)
     first, second = _optimum(fit), solve(other, "fast")
     moved, pushed = heights_of(first) - heights_of(second), problem.points.y - other.points.y
     chain = [inner(problem, moved, moved), inner(problem, moved, pushed), inner(problem, pushed, pushed)]

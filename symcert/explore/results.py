@@ -81,9 +81,3 @@ def index(problem: LeastSquares, point: Any) -> int:
     if isinstance(point, bool) or not isinstance(point, Integral) or not 1 <= int(point) <= problem.m:
         raise InputError(f"points are numbered from 1 to {problem.m}", "point")
     return int(point) - 1
-
-
-def rebuilt(problem: P, **changes: Any) -> P:
-    """The same problem but for some keywords."""
-    build: Any = type(problem)
-    return build(**problem.fields() | changes)  # type: ignore[no-any-return]

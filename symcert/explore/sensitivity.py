@@ -13,7 +13,7 @@ from flint import fmpq
 
 from symcert.exact.column import Column
 from symcert.explore.interpolation import interpolate
-from symcert.explore.results import Result, heights_of, index, number, proved, rebuilt
+from symcert.explore.results import Result, heights_of, index, number, proved
 from symcert.kernel.witnesses import bends, require
 from symcert.model.certificate import Certificate
 from symcert.model.isotonic import Isotonic
@@ -63,12 +63,12 @@ class _Path:
     """The fit when t is added to the response of point i."""
 
     def __init__(self, problem: LeastSquares, theta: Column, i: int) -> None:
-        self.problem = rebuilt(problem, x=problem.points.x, y=problem.points.y, weights=problem.points.weights)
+        self.problem = problem.replace(x=problem.points.x, y=problem.points.y, weights=problem.points.weights)
         self.theta, self.push = theta, Column((np.arange(problem.m) == i).astype(np.int64))
         self._known = {fmpq(0): (problem.points.y, theta)}
 
     def _fit(self, y: Column) -> Column:
-        return heights_of(solve(rebuilt(self.problem, y=y), "fast"))
+        return heights_of(solve(self.problem.replace(y=y), "fast"))
 
     def at(self, t: fmpq) -> tuple[Column, Column]:
         """The responses, and their proved heights."""
@@ -103,7 +103,7 @@ class _Path:
         cone = self.problem
         if isinstance(cone, Regression):
             low, high = ([None if b is None else 0 for b in bounds] for bounds in (cone.slope_min, cone.slope_max))
-            cone = rebuilt(cone, slope_min=low, slope_max=high)
+            cone = cone.replace(slope_min=low, slope_max=high)
         if not interpolate(cone, way * rate):
             return False
         return not (self._fit(self.theta + way * (self.push - rate)) - self.theta).signs().any()

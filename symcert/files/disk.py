@@ -1,9 +1,9 @@
 """Bytes in and out: a limit on what is read, and writes that happen whole or not at all."""
 
 import gzip
+import io
 import os
 import secrets
-import sys
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
@@ -22,22 +22,23 @@ def suffix(path: FileName) -> str:
 
 def read(path: FileName, most: int) -> bytes:
     """The bytes of a file, or of standard input for `-`, unpacked if its name ends in `.gz`."""
+    packed, data = _is_packed(path), io.BytesIO()
     try:
-        if (size := 0 if path == "-" else os.stat(path).st_size) > most:
-            data = b""
-        elif str(path).lower().endswith(".gz"):
-            most = min(most, max(256 * MB, 50 * size))  # no certificate packs nearly so well
-            with gzip.open(path) as packed:
-                data = packed.read(most + 1)
-        else:
-            with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
-                data = file.read((size or min(most, 256 * MB)) + 1)
-                most = size or min(most, 256 * MB)
+        size = 0 if path == "-" else os.stat(path).st_size
+        if packed or not size:  # its length cannot be known beforehand. No certificate packs nearly 50 to 1.
+            most = min(most, max(256 * MB, 50 * size))
+        with gzip.open(path) if packed else open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
+            while max(size, data.tell()) <= most and (piece := file.read(MB)):
+                data.write(piece)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"cannot read it: {getattr(error, 'strerror', None) or error}", source=str(path)) from None
-    if max(size, len(data)) > most:
+    if max(size, data.tell()) > most:
         raise InputError(f"it is past the limit of {most // MB:,} MB", source=str(path))
-    return data
+    return data.getvalue()
+
+
+def _is_packed(path: FileName) -> bool:
+    return str(path).lower().endswith(".gz")
 
 
 def decoded(data: bytes) -> str:
@@ -56,7 +57,7 @@ def write(path: FileName, content: str | bytes | Iterable[str]) -> None:
         if target.exists() and not target.is_file():
             raise InputError("cannot write it: it is not a regular file", source=str(path))
         with open(draft, "xb") as file:
-            packed = str(path).lower().endswith(".gz")
+            packed = _is_packed(path)
             sink = gzip.GzipFile("", "wb", 1, file, mtime=0) if packed else file
             for piece in [content] if isinstance(content, str | bytes) else content:
                 sink.write(piece if isinstance(piece, bytes) else piece.encode(errors="backslashreplace"))

@@ -30,6 +30,11 @@ class Tree:
     lines: dict[tuple[Key, ...], int] = field(default_factory=dict)
     """The line on which each key and each entry of a YAML file stands."""
 
+    def note(self, path: tuple[Key, ...], event: Any, parent: Any) -> None:
+        """An entry on the same line as the start of its list needs no line of its own."""
+        if parent is None or not parent.flow_style or event.start_mark.line != parent.start_mark.line:
+            self.lines[tuple(map(_bare, path))] = event.start_mark.line + 1
+
     def line(self, path: tuple[Key, ...]) -> int | None:
         """The line of a path, or of as much of it as exists."""
         path = tuple(_bare(key) for key in path)
@@ -103,7 +108,7 @@ def _node(event: Any, events: Iterator[Any], path: tuple[Key, ...], tree: Tree) 
     if isinstance(event, yaml.SequenceStartEvent):
         items: list[Any] = []
         while not isinstance(item := next(events), yaml.SequenceEndEvent):
-            tree.lines[*map(_bare, path), len(items)] = item.start_mark.line + 1
+            tree.note((*path, len(items)), item, event)
             items.append(_node(item, events, (*path, len(items)), tree))
         return items
     found: dict[str, Any] = {}
@@ -112,7 +117,7 @@ def _node(event: Any, events: Iterator[Any], path: tuple[Key, ...], tree: Tree) 
             raise _at(item, "a key must be plain text; write a pair as 2->1", *path)
         if key in found:
             raise _at(item, f"the key {quoted(key)} is repeated", *path)
-        tree.lines[*map(_bare, path), _bare(key)] = item.start_mark.line + 1
+        tree.note((*path, key), item, None)
         found[key] = _node(next(events), events, (*path, key), tree)
     return found
 
