@@ -30,7 +30,7 @@ def jensen_vertices(problem: Any, point: int) -> list[dict[int, Any]]:
     >>> jensen_vertices(Regression(x=[0, 1, 3], y=[0, 2, 0]), 2)
     [{2: 1}, {1: 2/3, 3: 1/3}]
     """
-    problem = rebuilt(numeric(problem, Regression), slope_min=None, slope_max=None)
+    problem = numeric(problem, Regression).replace(slope_min=None, slope_max=None)
     i, sizes = index(problem, point), range(2, problem.d + 2)
     if (count := sum(comb(problem.m - 1, size) for size in sizes)) > SUPPORTS:
         raise UndecidedError(f"there are {count:,} supports to try, past the limit of {SUPPORTS:,}")
