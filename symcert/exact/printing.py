@@ -65,6 +65,6 @@ def brief(value: Value, most: int = 24) -> str:
         return text(value)
     if value.height_bits() <= 4 * most:
         fraction, decimal = text(value), decimal_text(value)
-        if len(exact := decimal if len(decimal) < len(fraction) else fraction) <= most:
+        if len(exact := decimal if len(decimal) < len(fraction) + (value.q > 10) else fraction) <= most:
             return exact
     return "≈" + rounded(value)

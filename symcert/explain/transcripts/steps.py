@@ -121,7 +121,8 @@ def _at(rule: Requirement | None, places: list[str]) -> Line:
         return say(" at @", ", ".join(filter(None, places)))
     if "->" in places[0]:
         return say(" at @", ", ".join(places).replace("->", "→"))
-    numbers = ", ".join(re.sub(", (coordinate .*)", r" (\1)", at) for at in places)
+    runs = groupby((at.partition(", ") for at in places), key=lambda parts: parts[2])  # by coordinate
+    numbers = " and ".join(", ".join(point for point, *_ in run) + f" in {name}" * bool(name) for name, run in runs)
     return say(" at $@$ = @", "i" if rule and "_i" in rule.formula else "k", numbers)
 
 

@@ -47,9 +47,7 @@ def _labelled(scene: Scene, figure: Any, k: int | None, edges: Array, amounts: C
     boxed = {"fontsize": 8, "ha": "center", "va": "center", "bbox": {"fc": "white", "ec": "none", "pad": 0.8}}
     for i, (place, residual) in enumerate(zip(places, residuals.values())):
         axes.text(*place, str(i + 1), ha="center", va="center_baseline")
-        axes.annotate(
-            _short(residual), place, (0, -20), textcoords="offset points", color=colours[i], weight="bold", **boxed
-        )
+        axes.annotate(_short(residual), place, (0, -20), textcoords="offset points", color=colours[i], **boxed)
     joined = set(map(tuple, edges.tolist()))
     for (i, j), amount, width in zip(edges.tolist(), amounts.values(), _relative(amounts)):
         (a, b), colour = places[[i, j]], RED if amount < 0 else INK
