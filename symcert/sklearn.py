@@ -9,7 +9,6 @@ from symcert.errors import InputError, inside
 from symcert.exact.decimals import decimals
 from symcert.exact.reading import is_list
 from symcert.explore.extremes import extremes
-from symcert.explore.results import rebuilt
 from symcert.kernel import require_proved
 from symcert.model.certificate import Certificate
 from symcert.model.flow import pairwise
