@@ -39,7 +39,6 @@ TRENDS: dict[str, Callable[[Floats], Floats]] = {
     "softplus": lambda x: np.logaddexp(0, 2 * x.sum(axis=1)) / 2,
     "affine": lambda x: x.sum(axis=1),
 }
-NOISES = (0.1, 0.3, 1.0)
 
 
 @dataclass(frozen=True)

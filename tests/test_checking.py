@@ -272,3 +272,12 @@ def test_a_failure_has_its_place_and_exact_value():
     assert check(unequal(loss=2)).passed == [
         *["feasibility", "multiplier-sign", "complementarity", "height-stationarity", "slope-stationarity"]
     ]
+
+
+def test_an_equality_is_not_the_inequality_with_the_same_sides():
+    tight = LINE.replace(constraints={"demand": "3 == u + v", "cap": "u <= 5"})
+    assert broken(check(solve(LINE), tight)) == broken(check(solve(tight), LINE)) == {"problem"}
+
+
+def test_an_unbounded_program_has_no_loss_to_make_claims_about():
+    assert prove("loss == loss", solve(Program(["u"], minimize="u"))).status == "undecided"

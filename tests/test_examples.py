@@ -6,7 +6,7 @@ import sympy
 from cases import UNEQUAL, broken, found, fractions, unequal
 
 import symcert
-from symcert import Certificate, Density, InputError, Regression, check, solve
+from symcert import Certificate, Density, InputError, Isotonic, Program, Regression, check, solve
 
 methods = pytest.mark.parametrize("method", ["auto", "symbolic", "fast"])
 SQUARE = [[0, 0], [1, 0], [0, 1], [1, 1]]
@@ -187,3 +187,17 @@ def test_what_was_checked_cannot_change():
     assert fit.replace(heights=[99, *fit.heights[1:]]).heights[0] == 99
     with pytest.raises(ValueError, match="read-only"):
         fit.solution.heights.tops[0] = 0
+
+
+def test_the_statement_in_sympy_of_the_other_kinds():
+    plane = Regression([[0, 0], [1, 2]], [0, 0], slope_min=[3, 4])
+    a, b, z, q = sympy.symbols("theta_1 theta_2 zeta_1_2 q_1")
+    assert plane.constraints["slope_min", 1, 2] == (4 - z <= 0)
+    assert dict(Isotonic([2, 1], [0, 0]).constraints) == {(2, 1): b - a <= 0}
+    assert (1, 2) not in Isotonic([2, 1], [0, 0]).constraints
+    assert Density([1]).objective == sympy.log(q)
+    assert Program(["u"], minimize="u", constraints=["2*u >= 1"]).constraints == {"c1": 1 - 2 * sympy.Symbol("u") <= 0}
+
+
+def test_the_last_multiplier_of_a_density_must_be_zero():
+    assert ("complementarity", "1", "5") in found(Certificate(Density([1]), heights=[1], multipliers=[5]))

@@ -3,7 +3,7 @@
 import pickle
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
+from itertools import permutations, product
 from random import Random
 
 import oracle
@@ -253,3 +253,18 @@ def test_past_its_size_the_solver_refuses():
         solve(Regression(range(40), sympy.symbols("y1:41")))
     with pytest.raises(InputError, match="denominator"):
         solve(bump("1/t"))
+
+
+@pytest.mark.parametrize("x", list(permutations(["-t - 1", "-t", "t^2", "t^2 + 2"], 3)))
+def test_symbolic_inputs_are_put_in_their_true_order(x):
+    problem = Regression(x, [0] * 3, parameters=["t"], assume=["t > 0"])
+    at_one = [{"-t - 1": -2, "-t": -1, "t^2": 1, "t^2 + 2": 3}[value] for value in x]
+    assert [at_one[i] for i in problem.line] == sorted(at_one)
+
+
+def test_subs_keeps_every_case_that_can_still_apply_and_one_for_numbers():
+    family = two_cases(["a >= b"], ["a <= b"], "a - b", parameters=["a", "b"])
+    assert [case.assume for case in family.subs(b=0).cases] == [[sympy.Symbol("a") >= 0], [sympy.Symbol("a") <= 0]]
+    assert check(family.subs(a=1, b=1)).proved
+    with pytest.raises(InputError, match="2 cases"):
+        _ = family.heights
