@@ -1,8 +1,14 @@
+import re
 import shlex
 
 import pytest
 
 from symcert.cli import main
+
+
+def pytest_make_parametrize_id(val):
+    """Short plain names for cases, so that each can be selected on a command line."""
+    return re.sub(r"[^0-9A-Za-z]+", "_", str(val)[:30]) or "blank" if isinstance(val, str | bytes) else None
 
 
 @pytest.fixture

@@ -176,7 +176,6 @@ def test_unusable_yaml(old, new, message, tmp_path):
         ("[]", "not a certificate"),
         (b'"\xff"', "UTF-8"),
     ],
-    ids=lambda text: repr(text)[:30],
 )
 def test_unusable_json(text, message, tmp_path):
     with pytest.raises(InputError, match=message):

@@ -10,7 +10,7 @@ from flint import fmpq, fmpq_mat
 from scipy.optimize import linprog
 
 from symcert import UndecidedError
-from symcert.exact import simplex
+from symcert.exact import combination, limits, simplex
 from symcert.exact.combination import linear_point
 from symcert.exact.reading import Reader
 from symcert.exact.region import Region
@@ -237,3 +237,46 @@ def test_relations_as_people_write_them():
     expected = list(map(relation, ["0 < a", "a <= b", "b != 2", "c == 1"]))
     assert Reader(NAMES).relations("0 < a ≤ b, b ≠ 2 and c = 1") == expected
     assert Reader(NAMES).relations(sympy.Ne(b, 2)) + Reader(NAMES).relations(a <= b) == [expected[2], expected[1]]
+
+
+@pytest.mark.parametrize("limit", ["COMBINING", "SEARCHES"])
+def test_running_out_of_work_proves_nothing(monkeypatch, limit):
+    monkeypatch.setattr(limits, limit, 0)
+    with pytest.raises(UndecidedError):
+        region(f"(a^2 - 2)^2 + (b^2 - {len(limit) + 2})^2 == 0").point()
+
+
+def test_the_change_to_slack_coordinates_is_invertible():
+    """With s = 2a − 3b + 1 in place of b, b is (2a + 1 − s)/3."""
+    facts = combination._facts(region("2*a - 3*b + 1 >= 0", "9*a*b^2 > c").assumptions)
+    expected = ["b", "a*(2*a + 1 - b)^2 - c"]
+    assert [fact.polynomial for fact in combination._in_slacks(facts)] == Reader(NAMES).column(expected).values()
+
+
+def test_a_linear_point_meets_its_relations():
+    relations = region("2*a > 7", "3*b > a + 11", "c < -a - b", "a + b < 9").assumptions
+    assert all(r.holds(linear_point(relations)) for r in relations)
+
+
+@pytest.mark.parametrize(
+    "assumptions",
+    [
+        ["a^2 + b^2 + c^2 - a*b - b*c - a*c < 0"],
+        ["3*a^2 + 5*b^2 + 11*c^2 + 7*a*b + 10*a*c + 13*b*c < 0"],
+        ["a > 0", "a^2 + 3*a*b + 5*b^2 <= 0"],
+        ["b > 0", "5*a^2 + 3*a*b + b^2 <= 0"],
+        ["a^4 + b^2 + 1 < 0"],
+        ["a^2 + b^2 < 2*a*b + c", "c < 0"],
+        ["a^2 > 2", "a^3 < 2", "a > 0", "a*b > 1"],
+        ["a >= 1", "b >= 1", "a + b <= 3", "a*b > 4"],
+        [f"{MOTZKIN} < 0", "c^2 < 0"],
+    ],
+)
+def test_what_is_shown_to_be_empty(assumptions):
+    assert not satisfiable(*map(formula, region(*assumptions).assumptions))
+    assert region(*assumptions).point() is None
+
+
+def test_a_point_away_from_the_axes_is_found():
+    curved = region("a*b*c > 5", "a^2 + b^2 + c^2 < 30")
+    assert all(r.holds(curved.point()) for r in curved.assumptions)

@@ -29,7 +29,6 @@ def table(folder, content, names=("x", "y"), **keywords):
         'x,y,note\n1e-1,"1,234.5","two\nlines"\n+2,.25,"a ""quote"""\n−3,７,',
         "x;y\n0,1;1\u00a0234,5\n2;1/4\n-3,0;7",
     ],
-    ids=repr,
 )
 def test_untidy_tables_give_the_clean_values(content, tmp_path):
     assert table(tmp_path, content) == [X, Y]

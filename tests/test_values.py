@@ -12,9 +12,10 @@ from flint import fmpq
 
 from symcert import InputError, Regression, UndecidedError, decimals
 from symcert.exact.expressions import expression
+from symcert.exact.grammar import Parser
 from symcert.exact.printing import brief, decimal_text, rounded, text
 from symcert.exact.reading import Reader
-from symcert.exact.values import derivative, substitute, symbol
+from symcert.exact.values import degree, denominator, derivative, monomial, numerator, sign, substitute, symbol, terms
 
 NAMES = ["a", "b", "t", "θ", "beta", "E", "I"]
 
@@ -70,7 +71,6 @@ def test_notation(written, value):
             "(a + b + t + θ + E + 1)^99",
         ],
     ],
-    ids=lambda written: written[:20],
 )
 def test_what_is_not_a_value(written):
     with pytest.raises(InputError):
@@ -113,7 +113,6 @@ def test_python_values_are_converted_once():
         [1],
     ]
     + [sympy.sqrt(2), sympy.pi, sympy.log(2), sympy.oo, sympy.Symbol("other"), symbol("other")],
-    ids=repr,
 )
 def test_what_is_not_exact_is_refused(given):
     with pytest.raises(InputError):
@@ -121,7 +120,7 @@ def test_what_is_not_exact_is_refused(given):
 
 
 @pytest.mark.parametrize(
-    "given", [np.array([1.0]), np.ma.array([1], mask=[True]), "12", {1, 2}, {1: 2}, 5, np.array(5)], ids=repr
+    "given", [np.array([1.0]), np.ma.array([1], mask=[True]), "12", {1, 2}, {1: 2}, 5, np.array(5)]
 )
 def test_what_is_not_an_exact_list_is_refused(given):
     with pytest.raises(InputError):
@@ -220,3 +219,46 @@ def test_numbers_past_pythons_limit_on_digits():
     assert str(shown) == sympy.latex(shown) == text(value) == text(read(digits)) == text(read(shown)) == digits
     assert {sympy.Rational(shown.p, shown.q): "found"}[shown] == "found"
     assert sys.get_int_max_str_digits() == limit
+
+
+def test_the_parts_of_a_value():
+    t, value = symbol("t"), read("(3*a*t^2 + 5)/(t - 1)")
+    assert (numerator(value), denominator(value), numerator(fmpq(1, 2))) == (read("3*a*t^2 + 5"), t - 1, fmpq(1, 2))
+    assert terms(numerator(value)) == {(("a", 1), ("t", 2)): 3, (): 5}
+    assert (terms(fmpq(2)), terms(fmpq(0)), degree(fmpq(2)), degree(numerator(value))) == ({(): 2}, {}, 0, 3)
+    assert (monomial((("t", 2),)), t**-2, t**0, -t) == (t * t, 1 / (t * t), 1, 0 - t)
+    assert read("-2*t^2/(t - 1)").factors == (-2, {t: 2, t - 1: -1})
+    assert [sign(fmpq(k)) for k in (-2, 0, 2)] == [-1, 0, 1]
+    assert read("t^2 + 1e10000*t").factors[0] == 1
+    with pytest.raises(UndecidedError, match="bits"):
+        _ = read("t^2 + (1e10000)^7").factors
+
+
+@pytest.mark.parametrize(
+    "written", ["t^2", "-1/t", "2*t + 2", "t*(t + 1)", "-t - 1", "(t/2 + 1/3)*(1e10000)^7*t - 1/2"]
+)
+def test_printed_functions_read_back(written):
+    assert read(text(read(written))) == read(written)
+
+
+def test_relations_and_sums():
+    a, b = sympy.symbols("a b")
+    reader = Reader(NAMES)
+    found = reader.assumptions(
+        ["1 < a <= b, b = 2 and 1/t > 0", sympy.Ne(a, b), sympy.And(a > 3, a > 3 + b), sympy.true]
+    )
+    expected = {"1 - a": "<", "a - b": "<=", "b - 2": "==", "1/t": ">", "a - 3": ">", "a - b - 3": ">", "t": "!="}
+    assert {(r.value, r.operator) for r in found} == {(read(v), op) for v, op in [*expected.items(), ("a - b", "!=")]}
+    assert reader.assumptions("a > 0") == reader.assumptions(["a > 0"])
+    assert reader.parsed("a^2 - (b + 1) + 2", Parser.summands) == [read("a^2"), read("-b - 1"), 2]
+    for given in True, sympy.false, a, sympy.Or(a > 0, b > 0), 5:
+        with pytest.raises(InputError):
+            reader.relations(given)
+
+
+def test_decimals_never_pass_an_exact_value_through_a_float():
+    assert list(decimals([0.5, 2**60 + 1])) == [Fraction(1, 2), 2**60 + 1]
+    assert list(decimals([1 / 11])) == [Fraction("0.09090909090909091")]
+    assert decimals([0.5]) != [1]
+    with pytest.raises(InputError):
+        decimals(np.ma.array([0.5, 1], mask=[True, False]))

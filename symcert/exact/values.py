@@ -20,31 +20,32 @@ from symcert.exact import limits
 Value: TypeAlias = "fmpq | RationalFunction"
 Monomial: TypeAlias = tuple[tuple[str, int], ...]
 """Names with their positive powers, in order of name. The empty monomial is 1."""
+Rule: TypeAlias = Callable[..., tuple[fmpq_mpoly, fmpq_mpoly]]
+"""What an operator makes of a/b and c/d."""
 
 ZERO, ONE = fmpq(0), fmpq(1)
 
 
-def _binary(rule: Callable[..., tuple[fmpq_mpoly, fmpq_mpoly]]) -> Callable[[RationalFunction, Any], Value]:
-    """An operator from its rule on a/b and c/d."""
+def _binary(rule: Rule) -> Callable[[RationalFunction, Any], Value]:
+    return lambda one, other: _applied(rule, one, other)
 
-    def operator(self: RationalFunction, other: Any) -> Value:
-        ring = self.top.context()
-        if isinstance(other, (int, fmpz, fmpq)):
-            return _quotient(*rule(self.top, self.bottom, other, 1))
-        if not isinstance(other, RationalFunction):
-            return NotImplemented  # type: ignore[no-any-return]
-        parts = [self.top, self.bottom, other.top, other.bottom]
-        ours, theirs = max(map(len, parts[:2])), max(map(len, parts[2:]))
-        if ours * theirs > 1000 and (
-            ours * theirs > limits.TERM_PRODUCTS or ours * bits(other) + theirs * bits(self) > limits.PRODUCT_BITS
-        ):
-            raise UndecidedError("a product of polynomials has too many terms, or too long ones, to expand")
-        if other.top.context() is not ring:
-            ring = fmpq_mpoly_ctx.get(sorted({*ring.names(), *other.top.context().names()}), "lex")
-            parts = [part.project_to_context(ring) for part in parts]
-        return _quotient(*rule(*parts))
 
-    return operator
+def _applied(rule: Rule, one: RationalFunction, other: Any) -> Value:
+    ring = one.top.context()
+    if isinstance(other, (int, fmpz, fmpq)):
+        return _quotient(*rule(one.top, one.bottom, other, 1))
+    if not isinstance(other, RationalFunction):
+        return NotImplemented  # type: ignore[no-any-return]
+    parts = [one.top, one.bottom, other.top, other.bottom]
+    ours, theirs = max(map(len, parts[:2])), max(map(len, parts[2:]))
+    if ours * theirs > 1000 and (
+        ours * theirs > limits.TERM_PRODUCTS or ours * bits(other) + theirs * bits(one) > limits.PRODUCT_BITS
+    ):
+        raise UndecidedError("a product of polynomials has too many terms, or too long ones, to expand")
+    if other.top.context() is not ring:
+        ring = fmpq_mpoly_ctx.get(sorted({*ring.names(), *other.top.context().names()}), "lex")
+        parts = [part.project_to_context(ring) for part in parts]
+    return _quotient(*rule(*parts))
 
 
 class RationalFunction:
