@@ -20,7 +20,7 @@ with atheris.instrument_imports(include=["symcert"]):
     from symcert.files.templates import KINDS
 
 WORDS = r"""\\frac{ ^ ** e9999 e-9999 ^99 /0 <= >= == != -> 1->2 inf -inf heights[1] t^2 (t-1) a*b cases assume
-parameters solution outcome infeasible unbounded ray loss hints claims denominators slope_min concave weights""".split()
+parameters solution outcome infeasible unbounded ray loss hints claims denominators slope_min concave weights"""
 
 
 def number(data, _):
@@ -68,7 +68,7 @@ def main(target, *flags):
 
     (corpus := (folder := Path(tempfile.mkdtemp())) / "corpus").mkdir()
     seed(target, corpus)
-    (folder / "words").write_text("".join(f'"{word}"\n' for word in WORDS))
+    (folder / "words").write_text("".join(f'"{word}"\n' for word in WORDS.split()))
     limits = ["-max_total_time=600", "-timeout=20", "-rss_limit_mb=1024", "-max_len=1000", "-seed=1"]
     atheris.Setup([sys.argv[0], str(corpus), f"-dict={folder}/words", *limits, *flags], attempt)
     atheris.Fuzz()

@@ -21,17 +21,23 @@ GROUPS = {
         "examples programs checking kernel families",
     ),
     "model": (
-        "model/certificate model/claims model/density model/flow model/formulas model/frozen model/isotonic model/least_squares "
-        "model/points model/problem model/program model/regression model/solution model/verdict model/written",
+        "model/certificate model/claims model/density model/flow model/formulas model/frozen model/isotonic "
+        "model/least_squares model/points model/problem model/program model/regression model/solution model/verdict "
+        "model/written",
         "examples programs checking kernel families",
     ),
     "signs": ("exact/combination exact/region exact/relations exact/roots exact/satisfy", "signs"),
     "columns": ("exact/arrays exact/column exact/screen", "columns arrays"),
-    "values": ("exact/values exact/grammar exact/reading exact/decimals exact/printing", "values arrays"),
-    "files": ("files/certificates files/trees files/cells files/sheets files/tables", "files tables"),
-    "rules": ("kernel/rules model/terms", "theorems"),
+    "values": (
+        "exact/values exact/grammar exact/reading exact/decimals exact/printing exact/expressions",
+        "values arrays",
+    ),
+    "files": ("files/certificates files/trees files/disk files/saving", "files"),
+    "tables": ("files/cells files/sheets files/tables", "tables"),
+    "rules": ("kernel/rules model/terms model/theorem", "theorems"),
     "witnesses": ("kernel/witnesses", "predictions questions"),
 }
+ALIVE = ("survived", "no tests", "not checked", "suspicious")
 SETTINGS = """
 [tool.mutmut]
 source_paths = ["symcert"]
@@ -73,8 +79,6 @@ def run(folder, group):
     (folder / f"{group}.diff").write_text("".join(mutmut("show", name) for name in survivors))
     print(f"{group}: {len(results)} mutants, {len(survivors)} survived", flush=True)
 
-
-ALIVE = ("survived", "no tests", "not checked", "suspicious")
 
 if __name__ == "__main__":
     for group in sys.argv[2:] or GROUPS:

@@ -6,6 +6,8 @@ from fractions import Fraction
 from random import Random
 
 import numpy as np
+import pandas as pd
+import polars as pl
 import pytest
 import sympy
 from flint import fmpq
@@ -262,3 +264,20 @@ def test_decimals_never_pass_an_exact_value_through_a_float():
     assert decimals([0.5]) != [1]
     with pytest.raises(InputError):
         decimals(np.ma.array([0.5, 1], mask=[True, False]))
+
+
+def test_columns_of_every_form_hold_the_same_values():
+    reader, t = Reader(["t"]), symbol("t")
+    assert reader.column(["5/1", "t", "0.5", "3*2t", "0^0"]).values() == [5, t, fmpq(1, 2), 6 * t, 1]
+    assert read(text(value := read("(1e10000)^7*t^2 + t/2 - 1/3"))) == value
+    rows = [[1, 2], [3, 4]]
+    frames = pd.DataFrame(rows), pl.DataFrame(rows, orient="row"), sympy.Matrix(rows), pd.Series(rows), decimals(rows)
+    for given in *frames, np.array(rows):
+        assert [column.values() for column in reader.coordinates(given)] == [[1, 3], [2, 4]]
+    for given in pd.DataFrame([[7], [8]]), np.array([[7], [8]]), decimals([7, 8]):
+        assert reader.column(given).values() == [7, 8]
+    for given in np.array([True]), ["2024-01-05"], np.array([1], "timedelta64[ns]"), Reader(["s"]).column(["s"]):
+        with pytest.raises(InputError):
+            reader.column(given)
+    assert Reader(open_ended=True).value(sympy.Symbol("t")) == t
+    assert Reader(lookup=lambda name, indices: fmpq(len(indices))).value("z[1][2]") == 2
