@@ -25,6 +25,7 @@ from symcert.model.solution import Solution
 
 Change = Callable[[Solution], Solution]
 Undoings = Iterator[tuple[str, Certificate]]
+Search = Callable[[Certificate], Undoings]
 _FACTORS = {
     2: "are twice the right ones, as for a loss without its factor 1/2",
     -1: "are negated: each constraint is written g <= 0, with a multiplier >= 0",
@@ -35,10 +36,11 @@ _FACTORS = {
 def slip(certificate: Certificate, best: Solution | None) -> str | None:
     """A sentence that names the slip, if one explains the whole rejection. `best` is the optimum, if it is known."""
     certificate = certificate.replace(claims=())
-    in_witness = [_rescaled, _reversed, _chord_scales]
+    in_witness: list[Search] = [_rescaled, _reversed, _chord_scales]
     if best is not None and as_good(certificate.problem, certificate.solution, best, Region()).failures:
         in_witness = []  # no witness can mend a fit that is not optimal
-    for undoings in *in_witness, _other_problems, partial(_unrounded, best=best):
+    searches: list[Search] = [*in_witness, _other_problems, partial(_unrounded, best=best)]
+    for undoings in searches:
         with suppress(InputError, ZeroDivisionError):  # the undoing does not apply
             for sentence, undone in undoings(certificate):
                 if not any(check.failures or check.doubts for check in checks(undone)):
