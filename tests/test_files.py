@@ -9,10 +9,11 @@ from pathlib import Path
 
 import pytest
 import sympy
-from cases import SHAPES, UNEQUAL, broken, random_problem, unequal
+from cases import SHAPES, UNEQUAL, broken, fractions, random_problem, unequal
 
-from symcert import Certificate, InputError, Program, Regression, check, load, save, solve, template
+from symcert import Certificate, InputError, Program, Regression, check, decimals, load, save, solve, template
 from symcert.files import disk
+from symcert.files.certificates import load_problem
 from symcert.files.saving import tree
 from symcert.files.templates import KINDS
 
@@ -80,7 +81,7 @@ def test_what_is_written(tmp_path):
 
 
 def test_saving_never_changes_a_verdict(tmp_path):
-    u = sympy.Symbol("u")
+    u, whole = sympy.Symbol("u"), {"heights": [1], "slopes": [0], "multipliers": {}}
 
     def point(y, height):
         return Certificate(Regression([0], [y], parameters=["t"]), heights=[height], slopes=[0], multipliers={})
@@ -96,6 +97,8 @@ def test_saving_never_changes_a_verdict(tmp_path):
         Certificate(point("t/t", 1).problem),
         unequal(denominators=[0]),
         point(1, "t/t"),
+        Certificate(point(1, 1).problem, cases=[{"assume": ["t > 0"], "solution": whole}]),
+        Certificate(point(1, 1).problem, cases=[{"assume": [], "solution": s} for s in (whole, whole | {"loss": 1})]),
         point("t/t", 1),
         solve(Regression([0, 1, 3], [0, "1/t", 0], parameters=["t"], assume=["t != 0"])),
         solve(Program(["u"], minimize="t*u", constraints=["u >= 0", "t*u >= t^2 - 2"], parameters=["t"])),
@@ -103,6 +106,35 @@ def test_saving_never_changes_a_verdict(tmp_path):
         save(certificate, tmp_path / "c.yaml")
         before, after = check(certificate), check(load(tmp_path / "c.yaml"))
         assert (after.status, broken(after)) == (before.status, broken(before))
+
+
+@pytest.mark.parametrize(
+    "y",
+    [
+        ["-0.005", "0", "0.05", "120", "-3.25", "10.001"],
+        ["0.5", "-10"],
+        ["1/11", "3/11"],
+        ["1/20", "7"],
+        ["1/3", "0.5"],
+    ],
+)
+def test_a_problem_alone_is_saved_with_its_own_numbers(y, tmp_path):
+    saved = Regression(range(len(y)), y, weights=[2] * len(y))
+    save(saved, tmp_path / "c.json")
+    problem = json.loads((tmp_path / "c.json").read_text())["problem"]
+    assert (fractions(problem["y"]), problem["weights"]) == (fractions(y), ["2"] * len(y))
+
+
+def test_decimals_are_saved_as_typed(tmp_path):
+    y = ["-0.005", "0", "0.05", "120", "-3.25", "10.001"] * 200
+    save(Regression(range(len(y)), decimals(list(map(float, y)))), tmp_path / "c.json")
+    assert json.loads((tmp_path / "c.json").read_text())["problem"]["y"] == y
+
+
+def test_a_problem_is_read_with_its_claims_and_without_its_solution(tmp_path):
+    (tmp_path / "c.yaml").write_text(PLAIN.replace("24/19,", "what,") + "claims: [loss > 0]\n")
+    found = load_problem(tmp_path / "c.yaml")
+    assert (found.problem.m, found.claims, found.heights) == (3, ("loss > 0",), None)
 
 
 def test_numbers_in_json_are_read_as_text(tmp_path):
@@ -155,6 +187,7 @@ def test_a_file_may_hold_only_a_solution_if_the_problem_is_given(tmp_path):
         ("  kind", "\tkind", "c.yaml:3: .*tabs"),
         ("solution:", "claims: [heights[1] > 0]\nsolution:", "c.yaml:7: .*quotes"),
         ("solution:", "---\nsolution:", "a second starts here"),
+        ("solution:", "---\n---\nsolution:", "a second starts here"),
         ("regression", "regression\0", "control characters"),
     ],
 )
@@ -166,7 +199,7 @@ def test_unusable_yaml(old, new, message, tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('{"symcert": 1, "symcert": 1}', "'symcert' is repeated"),
+        ('{"title": "", "symcert": 1, "symcert": 1}', "'symcert' is repeated"),
         ('{"symcert": 1, "problem": {"kind": "density", "x": [1], "counts": null}}', "problem.counts: .* not null"),
         ('{"symcert": 1, "problem": {"kind": "density", "x": [true]}}', r"x\[1\]: .* not true"),
         ('{"symcert": 1, "problem": {"kind": "density", "x": [NaN]}}', "NaN"),
@@ -198,6 +231,11 @@ def test_files_that_cannot_be_read(tmp_path):
     with pytest.raises(InputError, match="limit of 1 MB"):
         disk.read(tmp_path / "zeros.gz", disk.MB)
     assert len(disk.read(tmp_path / "zeros.gz", disk.MB + 1)) == disk.MB + 1
+
+
+def test_standard_input_is_read():
+    script = "from symcert.files.disk import read; print(read('-', 100))"
+    assert subprocess.check_output([sys.executable, "-c", script], input=b"abc").strip() == b"b'abc'"
 
 
 def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):

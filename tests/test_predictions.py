@@ -16,7 +16,7 @@ import symcert
 from symcert import Certificate, Density, InputError, Isotonic, NotProvedError, Regression, predict
 from symcert.exact.column import Column
 from symcert.explore import extremes
-from symcert.kernel.witnesses import Supports, combined, whole
+from symcert.kernel.witnesses import Supports, bends, combined, whole
 
 CORNERS = [[0, 0], [1, 0], [0, 1], [1, 1]]
 
@@ -238,6 +238,14 @@ def test_the_kernel_refuses_false_witnesses():
     ):
         with pytest.raises(symcert.SymcertError, match="witness was rejected"):
             false()
+    with pytest.raises(ValueError, match="zip"):
+        combined(problem, theta, [*target, 7], {1: half, 2: half})  # a coordinate too many
+
+
+def test_a_fit_held_by_a_bound_does_not_bend():
+    """With slopes up to 1, raising y by 5 raises the fit by 5. The residuals are not orthogonal to the fit itself."""
+    problem = symcert.Regression([0, 1], [0, 3], slope_max=1)
+    assert bends(problem, (Column([0, 3]), Column([1, 2])), (Column([5, 8]), Column([6, 7]))) == [0, 0]
 
 
 def test_a_wrong_search_gives_no_answer(monkeypatch):

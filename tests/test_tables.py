@@ -27,6 +27,11 @@ def table(folder, content, names=("x", "y"), **keywords):
         "sep=,\nYields of x, by farm\n\n" + CLEAN.replace("x,y", " X ,Y "),
         'x,y\n"0,1","1.234,5"\n2,"0,25"\n-3,7',
         'x,y,note\n1e-1,"1,234.5","two\nlines"\n+2,.25,"a ""quote"""\n−3,７,',
+        'x, y, note\n0.1, "1234.5", "a, b"\n2, 0.25, c\n-3, 7, d\n\x1a',
+        "  x y\n0.1 1234.5 \n  2 0.25  \n -3 7\n",
+        "x,y,\n0.1,1234.5\n2,0.25\n-3,7\n",
+        'x,y,note\n0.1,1234.5,"a\n2 b"\n2,0.25,"c\nd,e,f"\n-3,7,"g\n"\n',
+        "x,y,kind\n0.1,1234.5,mean\n2,0.25,mean\n-3,7,mean\n",
         "x;y\n0,1;1\u00a0234,5\n2;1/4\n-3,0;7",
     ],
 )
@@ -49,6 +54,7 @@ def test_names(tmp_path):
         ("x;y\n1;1.234\n", "comma", ["1234"]),
         ("x;y\n0,5;1,234\n", None, ["1.234"]),
         ("x;y\n0.5;1.234\n", None, ["1.234"]),
+        ("x;y;z\n1;1,234;0,5\n2;2;NA\n", None, ["1.234", "2"]),
         ('x,y\n1,"1,234"\n2,"1,234,567"\n', None, ["1234", "1234567"]),
         ("x;y\n1;1.234\n2;2.000,5\n", None, ["1234", "2000.5"]),
     ],
@@ -64,7 +70,13 @@ def test_an_ambiguous_number_is_read_where_something_settles_it(content, decimal
         ('x,y\n1,2.5\n2,"1,234"\n', "'1,234' could be"),
         ('x,y,plots\n0,"1,000","1,2"\n', "'1,000' could be"),
         ('x\ty\tn\n0\t0\t"big\n1\t2\tb\n2\t7\tc"\n3\t1\td\n', "line 4.*whole rows"),
+        ('x,y,n\n0,0,a\n1,1,"big\n2,7,c"\n', "line 4.*whole rows"),
         ("x,y,name\n1,2,a\n1,2,Mean\n", "line 3.*totals"),
+        ("x,y,name\n1,2,a\n1,2,a\n1,2,a\n1,2,Mean\n", "line 5.*totals"),
+        ("x;y;z\n1;1.234;0,5\n", "'1.234' could be"),
+        ("x;y;z\n0.5;1,234;0,5\n", "'1,234' could be"),
+        ("x;y;z\n1;1,234;0,5\n2;2;plot\n", "'1,234' could be"),
+        ('x,y\n1,"2"3\n', "quotes"),
         ("x;y\n1;1.234\n", "'1.234' could be"),
         ("x\ty\n0,5\t1.234\n", "'1.234' could be"),
         ("x;y\n1;0,5\n2;0.5\n", "line 3.*mixes"),
@@ -98,6 +110,24 @@ def test_only_rows_with_a_missing_cell_in_use_are_dropped(tmp_path):
     assert read_table(tmp_path / "t.csv", ["x", "y"], drop_missing=True).dropped == [2, 4]
     with pytest.raises(InputError, match=r"line 3.*missing"):
         table(tmp_path, 'x\n1\n""\n2\n', ["x"])
+
+
+def test_a_table_read_without_names_has_its_header_in_the_first_full_row(tmp_path):
+    (path := tmp_path / "t.csv").write_text("Yields\nx,yield\n1,2\n")
+    assert list(read_table(path)["yield"]) == list(read_table(path, "yield")["yield"]) == [2]
+    path.write_text("1,2\n3,4\n")
+    with pytest.raises(InputError, match="must name the columns"):
+        read_table(path)
+    assert list(read_table(path, ["2"])["2"]) == [4]
+
+
+def test_a_formula_that_was_never_calculated_is_a_missing_cell(tmp_path):
+    book = Workbook()
+    for row in ["x", "y"], [1, 2], [2, "=B2+1"]:
+        book.active.append(row)
+    book.save(tmp_path / "t.xlsx")
+    with pytest.raises(InputError, match=r"line 3 \(row 2\), column 'y': the cell is missing.*formula"):
+        read_table(tmp_path / "t.xlsx", ["x", "y"])
 
 
 def test_workbooks(tmp_path):

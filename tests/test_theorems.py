@@ -122,6 +122,10 @@ UNSOUND = {
     "a zero factor": (["p_i > 0"], add("s", "0 > 0", Use("0", "0"))),
     "weak to strict": (["p_i ≥ 0"], add("s", "Σ_i p_i > 0", "0")),
     "opposite inequalities": (["s ≥ 0", "t ≤ 0"], add("s", "s + t ≥ 0", "0", "1")),
+    **{
+        f"opposite strict inequalities give no {sign}": (["s > 0", "t < 0"], add("s", f"s + t {sign} 0", "0", "1"))
+        for sign in "≤≥≠"
+    },
     "summing what is not zero": (["p_i ≠ 0"], add("s", "Σ_i p_i ≠ 0", "0")),
     "an infinite sum": (["p_n = 0"], add("s", "0 = 0", "0")),
     "a cancelled divisor": ([], add("s", "t/t = 1")),
@@ -147,6 +151,11 @@ def test_an_unsound_inference_is_refused(name):
     assumed, inference = UNSOUND[name]
     hypotheses = tuple(Hypothesis(str(k), statement) for k, statement in enumerate(assumed))
     assert first_unproved([Part("", hypotheses, (inference,))]) == "s"
+
+
+def test_a_hypothesis_may_not_divide_by_zero():
+    ((_, checks),) = derive([Part("", (Hypothesis("h", "1/0 = t"),), ())])
+    assert [failure.condition for failure in Verdict(checks).failures] == ["defined"]
 
 
 def test_sums_exchange_and_multiply():
