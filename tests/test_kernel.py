@@ -12,11 +12,24 @@ import sympy
 import z3
 from cases import SHAPES, UNEQUAL, broken, found, fractions, from_tree, random_problem, unequal
 
-from symcert import Certificate, Density, InputError, Isotonic, NotProvedError, Regression, UndecidedError, check, solve
+from symcert import (
+    Certificate,
+    Density,
+    InputError,
+    Isotonic,
+    NotProvedError,
+    Program,
+    Regression,
+    UndecidedError,
+    check,
+    solve,
+)
 from symcert.exact import screen
 from symcert.exact.column import Column
+from symcert.exact.region import Region
 from symcert.files.saving import tree as as_tree
 from symcert.kernel import require_proved
+from symcert.kernel.comparisons import as_good
 from symcert.model.solution import Solution
 from symcert.model.verdict import Verdict
 
@@ -103,6 +116,53 @@ def test_planes_with_one_slope_are_told_apart_by_their_heights():
         y = [int(k == raised) for k in range(16)]
         failures = found(Certificate(Regression(x, y), heights=y, slopes=[[0, 0]] * 16, multipliers={}))
         assert failures == [("feasibility", f"{raised + 1}->{j + 1}", "1") for j in range(16) if j != raised]
+
+
+def test_parallel_planes_at_opposite_heights_are_both_checked():
+    """Beside a floor at height 0 stand the planes x_1 − 1 and x_1 + 1. Only the second is above any point."""
+    x = [[-i, j] for i in range(4) for j in range(3)] + [[5, 0], [6, 0]]
+    y, slopes = [0] * 12 + [4, 7], [[0, 0]] * 12 + [[1, 0]] * 2
+    verdict = check(Certificate(Regression(x, y), heights=y, slopes=slopes, multipliers={}))
+    assert {failure.at for failure in verdict.failures} == {"14->1", "14->2", "14->3", "14->13"}
+
+
+def test_a_violation_of_order_behind_many_ties_is_found():
+    """The origin is below 15 points, none of which is below another. Only the last has a lower height."""
+    x, y = [[0, 0], *([k, 15 - k] for k in range(15))], [0] * 15 + [-1]
+    verdict = check(Certificate(Isotonic(x, y), heights=y, multipliers={}))
+    assert [failure.at for failure in verdict.failures] == ["1->16"]
+
+
+def test_heights_of_unordered_points_need_no_order_among_themselves():
+    x, y = [[k, -k] for k in range(14)], ["t"] + [0] * 13
+    assert check(Certificate(Isotonic(x, y, parameters=["t"]), heights=y, multipliers={})).proved
+
+
+def test_only_heights_and_finite_optima_are_compared_with_the_best():
+    line, unbounded = Regression(**UNEQUAL), Program(["u"], minimize="u", constraints=["u <= 0"])
+    bounded = unbounded.replace(minimize="u^2")
+    for problem, parts, failed in (
+        (line, {}, False),
+        (line, {"heights": [0, 0, 0]}, True),
+        (bounded, {}, False),
+        (bounded, {"values": {"u": -7}}, True),
+        (unbounded, {"outcome": "unbounded", "values": {"u": -7}}, False),
+    ):
+        stated = Certificate(problem, **parts).solution
+        assert bool(as_good(problem, stated, solve(problem).solution, Region()).failures) == failed
+
+
+def test_a_concave_failure_is_told_with_its_own_signs():
+    parts = {"heights": [0, 0], "slopes": [-1, -1], "multipliers": {"1->2": 2}}
+    assert list(map(str, check(Certificate(Regression([0, 1], [0, 0], shape="concave"), **parts)).failures)) == [
+        "feasibility (7) at 1->2: −g_ij is 1, but must be <= 0",
+        "complementarity (7) at 1->2: λ_ij · (−g_ij) is 2, but must be 0",
+        "height-stationarity (8) at 1: w_i (θ_i − y_i) − outflow + inflow is -2, but must be 0",
+        "height-stationarity (8) at 2: w_i (θ_i − y_i) − outflow + inflow is 2, but must be 0",
+        "slope-stationarity (9) at 1: −Σ_j λ_ij (x_j − x_i) is -2, but must be 0",
+    ]
+    bounded = check(Certificate(Regression([0, 1], [0, 0], slope_min=-4), **parts))
+    assert [failure.value for failure in bounded.failures if failure.condition == "slope-stationarity"] == [2]
 
 
 def test_a_violation_in_the_last_of_many_blocks_is_found():
