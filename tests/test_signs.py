@@ -246,6 +246,23 @@ def test_running_out_of_work_proves_nothing(monkeypatch, limit):
         region(f"(a^2 - 2)^2 + (b^2 - {len(limit) + 2})^2 == 0").point()
 
 
+def test_a_search_for_a_combination_that_is_cut_short_finds_none(monkeypatch):
+    monkeypatch.setattr(limits, "COMBINING", 1)
+    assert not combination.contradictory(region("a^2 + 7b^2 < 5", "a > b").assumptions)[0]
+
+
+@pytest.mark.parametrize(
+    "squares",
+    [
+        "(2a + b - 3c)^2 + (5b + 7c)^2 + c^2/100",
+        "(a^2 - b)^2 + (a^2 + c)^2 + (b + c*a)^2 + (c - 1)^2",
+        "(a*b - 1)^2 + (b + a*c)^2 + (a*c + 1)^2 + a^2*b^4",
+    ],
+)
+def test_a_sum_of_squares_is_recognised_once_expanded(squares):
+    assert region().proves(relation(f"{squares} >= 0"))
+
+
 def test_the_change_to_slack_coordinates_is_invertible():
     """With s = 2a − 3b + 1 in place of b, b is (2a + 1 − s)/3."""
     facts = combination._facts(region("2*a - 3*b + 1 >= 0", "9*a*b^2 > c").assumptions)
