@@ -171,6 +171,9 @@ def beyond_doubles():
     grid = np.array(list(product(range(5), repeat=2)))
     yield "a grid bent by rounding", regression(grid @ [[0.1, 0.7], [0.3, 0.1]], y)
     yield "a crease bent by rounding", regression(x, np.abs(x @ [1 / 3, 1 / 7]))
+    yield "a grid that is standardised", regression((grid - grid.mean(axis=0)) / 7, y, slope_min=0)
+    yield "a crease along a bent grid", regression(grid * 0.1 + 0.7, np.abs(grid[:, 0] * 0.1 - 0.15))
+    yield "a line bent by rounding, under bounds", regression(x[:, :1] * [1, 3] + [0, 0.1], y, slope_min=0)
     yield "wild weights", regression(x, y, weights=[10 ** (k % 4 * 10) for k in range(25)])
     yield "an outlier", regression(x, np.append(y[:-1], 1e20))
 

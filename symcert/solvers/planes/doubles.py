@@ -55,9 +55,8 @@ class Doubles:
         inside = (alpha >= 0).all(axis=1)
         return np.column_stack([points, bases])[inside], np.column_stack([np.ones(len(points)), -alpha])[inside]
 
-    def factorise(
-        self, weights: Array, sites: Index, coefficients: Array, stiffness: Array
-    ) -> Callable[[Array], Array]:
+    @staticmethod
+    def factorise(weights: Array, sites: Index, coefficients: Array, stiffness: Array) -> Callable[[Array], Array]:
         """The solver of W + Aᵀ diag(stiffness) A, where A has a row per cut."""
         m, (a, b) = len(weights), np.triu_indices(sites.shape[1], 1)
         at, root = sites.T, coefficients.T * np.sqrt(stiffness)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from symcert.exact.column import Array, Index
-from symcert.solvers.planes.cuts import evaluated
+from symcert.solvers.planes.cuts import evaluated, surrounding
 from symcert.solvers.planes.doubles import Doubles
-from symcert.solvers.planes.wide import Wide
+from symcert.solvers.planes.wide import Hulled
 
 CORRECTORS = 4
 HEAVIER = 30
@@ -27,13 +27,26 @@ class InteriorPoint:
     The barrier would fling light points far off, so they count as HEAVIER × gap until their own weight is more.
     """
 
-    def __init__(self, numbers: Doubles | Wide) -> None:
-        self.numbers, self.heights, self.epsilon = numbers, numbers.y.copy(), 0.5**numbers.bits
+    def __init__(self, numbers: Doubles | Hulled) -> None:
+        self.numbers, self.heights = numbers, numbers.y.copy()
         self.weights = np.ones(len(numbers.weights))
         self.codes = np.random.default_rng(0).integers(2**62, size=len(numbers.y))
         self.sites = np.empty((0, numbers.bases.shape[1] + 1), np.intp)
         self.coefficients = np.empty(self.sites.shape, self.heights.dtype)
         self.multipliers = self.slacks = np.empty(0, self.heights.dtype)
+
+    def adopt(self, numbers: Hulled) -> None:
+        """Go on in other numbers, without the cuts that only seemed true."""
+        cuts, true = surrounding(numbers.hull.sites, self.sites)
+        self.keep(true)
+        self.numbers, m = numbers, len(self.weights)
+        self.coefficients = numbers.ratios(cuts.coefficients, cuts.coefficients[:, :1])
+        self.multipliers, self.slacks = numbers.ratios(self.multipliers, 1), numbers.ratios(self.slacks, 1)
+        self.heights = np.append(numbers.ratios(self.heights[:m], 1), numbers.y[m:])
+
+    @property
+    def epsilon(self) -> float:
+        return 0.5**self.numbers.bits
 
     @property
     def gap(self) -> float:
@@ -78,7 +91,7 @@ class InteriorPoint:
         move = newton.towards(-mu * s)
         length = self._longest(move, 1e-9)
         shrinkage = float(self._products(move, length).mean()) / gap
-        target = gap * max(shrinkage**3, 1e-12)
+        target = gap * max(shrinkage**3, self.epsilon**0.75, 1e-24)
         margin = min(0.01, (target / gap) ** 0.5)
         change = target - mu * s - length * move.multipliers * move.slacks
         move = newton.towards(change)

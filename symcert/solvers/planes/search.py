@@ -14,14 +14,16 @@ from symcert.solvers.planes.cuts import Cuts, evaluated, surrounding
 from symcert.solvers.planes.doubles import TINY, Doubles
 from symcert.solvers.planes.interior import InteriorPoint
 from symcert.solvers.planes.sites import Sites
-from symcert.solvers.planes.wide import Wide
+from symcert.solvers.planes.wide import Hulled, Wide
 
 WIDER = 192, 384, 768  # bits
 FEW = 20  # points, up to which exact corrections are quicker than a wider search
+HANDOVERS = (Hulled, 1e-6), (Wide, 1e-12)  # the numbers to go on in, and the gap from which
 STEPS = 150  # and one more for each bit
 TRIES = 10  # random simplices for each point
 FIRST_SLACK = FIRST_GAP = NEW_SLACK = 0.03
-ACTIVE = 100  # the firmness above which a cut enters the hint
+NEARLY = 1e-3  # feasible, in units of the spread
+ACTIVE = -0.125  # the firmness above which a cut enters the hint, as a power of the rounding unit
 VIOLATED, TIGHT, ROUGH_GAP, FINAL_GAP = 0.69, 0.44, 0.81, 1.13  # tolerances, as powers of the rounding unit
 
 
@@ -39,50 +41,75 @@ def hints(sites: Sites) -> Iterator[Hint]:
     """Ever more precise guesses, of which the first is nearly always right."""
     doubles = Doubles(sites)
     seeds = surrounding(sites, _local_simplices(sites, doubles.vectors))[0]
-    yield (hint := _search(doubles, seeds))
+    yield (hint := _search(InteriorPoint(doubles), seeds))
     for bits in WIDER if sites.m > FEW else ():
         with ctx.workprec(bits):
-            hint = _search(Wide(sites, hint.bases, bits), seeds)
+            state = _head_start(sites, seeds) if bits == WIDER[0] else None
+            hint = _search(state or InteriorPoint(Wide(sites, hint.bases)), seeds)
         yield hint
 
 
-def _search(numbers: Doubles | Wide, seeds: Cuts) -> Hint:
-    state = InteriorPoint(numbers)
+def _head_start(sites: Sites, seeds: Cuts) -> InteriorPoint | None:
+    """A wide search whose early steps, which are the dearest, were taken in ordinary floats, if those could."""
+    state = InteriorPoint(Doubles(sites))
+    with np.errstate(all="ignore"), suppress(ArithmeticError):
+        _seed(state, seeds)
+        for numbers, gap in HANDOVERS:
+            next(_ for _ in _steps(state) if state.gap < gap * state.weights.min())
+            state.adopt(numbers(sites, state.numbers.bases))
+            if evaluated(*state.numbers.cuts(state.heights), state.heights).max(initial=0) > gap**0.4:
+                return None  # they were far off, and an interior point recovers slowly
+        return state
+    return None
+
+
+def _search(state: InteriorPoint, seeds: Cuts) -> Hint:
     with np.errstate(all="ignore"):
         with suppress(ArithmeticError):  # what the method has reached is still a hint
-            _seed(state, seeds)
+            if not len(state.slacks):
+                _seed(state, seeds)
             _converge(state, state.epsilon**ROUGH_GAP)
             # Cuts straight to the corners of faces follow from the others, but make the exact stage's best basis.
             _admit(state, _raised(state), -(state.epsilon**TIGHT))
             for _ in range(5):  # a few steps more, while some cut is not clearly active
                 _converge(state, state.epsilon**FINAL_GAP)
-                if (state.firmness() > ACTIVE**2).all():
+                if (state.firmness() > state.epsilon ** (2 * ACTIVE)).all():
                     break
-            numbers.cuts(_raised(state))
-        state.keep(state.firmness() > ACTIVE)
-    return Hint(state.sites, state.multipliers, numbers.bases, numbers.bits)
+            state.numbers.cuts(_raised(state))
+        state.keep(state.firmness() > state.epsilon**ACTIVE)
+    return Hint(state.sites, state.multipliers, state.numbers.bases, state.numbers.bits)
 
 
 def _seed(state: InteriorPoint, seeds: Cuts) -> None:
     """Start from the seeds, and the hull's cuts at points that have none; or from nothing, if y is feasible."""
     sites, shares = state.numbers.cuts(state.heights)
-    if (evaluated(sites, shares, state.heights) > state.epsilon**VIOLATED).any():
+    if (worst := float(evaluated(sites, shares, state.heights).max(initial=0))) > state.epsilon**VIOLATED:
         seeded = state.numbers.ratios(seeds.coefficients, seeds.coefficients[:, :1])
         unseeded = ~np.isin(sites[:, 0], seeds.sites[:, 0])
         sites, shares = np.vstack([seeds.sites, sites[unseeded]]), np.vstack([seeded, shares[unseeded]])
         new = state.unseen(sites, shares)
-        state.add(sites[new], shares[new], np.full(new.sum(), FIRST_SLACK), FIRST_GAP)
+        # Where y is very nearly feasible, the fit is as near to it, and the search starts on that scale.
+        scale, room = min(worst / NEARLY, 1), -evaluated(sites[new], shares[new], state.heights).astype(float)
+        state.add(sites[new], shares[new], FIRST_SLACK * scale + (1 - scale) * room.clip(0), FIRST_GAP * scale**2)
 
 
 def _converge(state: InteriorPoint, final_gap: float) -> None:
-    """After each step, trade the cuts that have gone slack for those that the hull finds violated."""
+    for settled in _steps(state):
+        if settled and state.gap < max(final_gap * state.weights.min(), 1e-270):
+            return
+
+
+def _steps(state: InteriorPoint) -> Iterator[bool]:
+    """After each step, trade the cuts that have gone slack for those that the hull finds violated.
+
+    Yields whether the step was long and left none violated. Raises FloatingPointError when the steps run out.
+    """
     for step in range(STEPS + state.numbers.bits):
         length = state.step()
         report(f"search in {state.numbers.bits} bits: {len(state.slacks)} inequalities, gap {state.gap:.0e}")
         _thin(state, step)
         added = _admit(state, state.heights, state.epsilon**VIOLATED)
-        if state.gap < max(final_gap * state.weights.min(), 1e-270) and length > 0.9 and not added:
-            return
+        yield length > 0.9 and not added
     raise FloatingPointError
 
 

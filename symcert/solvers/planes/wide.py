@@ -1,11 +1,12 @@
-"""Floats of hundreds of bits, for data whose faces turn on differences that ordinary floats cannot see."""
+"""The exact hull, and floats of hundreds of bits, for data whose faces turn on what ordinary floats cannot see."""
 
 from collections.abc import Callable
 
 import numpy as np
-from flint import arf
+from flint import arf, ctx
 
 from symcert.exact.column import Array, Column, Index
+from symcert.solvers.planes.doubles import Doubles
 from symcert.solvers.planes.hull import Hull
 from symcert.solvers.planes.sites import Sites
 from symcert.solvers.scaling import integers
@@ -13,29 +14,39 @@ from symcert.solvers.scaling import integers
 _wide = np.frompyfunc(arf, 1, 1)
 
 
-class Wide:
-    """What `Doubles` offers, at flint's working precision of `bits`, and with the exact hull."""
+class Hulled:
+    """What `Doubles` offers, but with the exact hull, so that every cut is a true one."""
 
-    def __init__(self, sites: Sites, bases: Index, bits: int) -> None:
-        self.bits, self.hull = bits, Hull(sites, bases)
+    bits = Doubles.bits
+    ratios = staticmethod(Doubles.ratios)
+    factorise = staticmethod(Doubles.factorise)
+
+    def __init__(self, sites: Sites, bases: Index) -> None:
+        self.hull = Hull(sites, bases)
         self.bases = self.hull.bases
-        tops, scale = integers(sites.levelled)
-        self.y, self.weights = self.ratios(tops, scale), self.ratios(sites.weights, sites.weights.max())
+        self.y, self.weights = self.ratios(*integers(sites.levelled)), self.ratios(sites.weights, sites.weights.max())
+
+    def cuts(self, heights: Array) -> tuple[Index, Array]:
+        shift = self.bits + abs(self.hull.sites.vectors).max().bit_length()  # rays have heights per unit of x
+        cuts = self.hull.descend(Column(int(arf(height) * arf(1 << shift)) for height in heights))[1]
+        return cuts.sites, self.ratios(cuts.coefficients, cuts.coefficients[:, :1])
+
+
+class Wide(Hulled):
+    """The same at flint's working precision."""
+
+    def __init__(self, sites: Sites, bases: Index) -> None:
+        super().__init__(sites, bases)
+        self.bits = ctx.prec
 
     @staticmethod
     def ratios(tops: Array, bottoms: Array | int) -> Array:
         return np.asarray(_wide(tops) / _wide(bottoms))
 
-    def cuts(self, heights: Array) -> tuple[Index, Array]:
-        shift = self.bits + abs(self.hull.sites.vectors).max().bit_length()  # rays have heights per unit of x
-        cuts = self.hull.descend(Column(map(int, heights * arf(1 << shift))))[1]
-        return cuts.sites, self.ratios(cuts.coefficients, cuts.coefficients[:, :1])
-
-    def factorise(
-        self, weights: Array, sites: Index, coefficients: Array, stiffness: Array
-    ) -> Callable[[Array], Array]:
+    @staticmethod
+    def factorise(weights: Array, sites: Index, coefficients: Array, stiffness: Array) -> Callable[[Array], Array]:
         """Symmetric elimination, each time of the point with the fewest neighbours."""
-        m, count = len(self.weights), len(self.y)
+        m, count = len(weights), sites.max(initial=len(weights)) + 1
         matrix, linked = np.zeros((count, count), object), np.eye(count, dtype=bool)
         matrix[range(m), range(m)] = weights
         pairs = sites[:, :, None], sites[:, None, :]
