@@ -93,3 +93,9 @@ def test_columns_are_written_as_their_values_print():
         written = tree(symcert.Certificate(symcert.Isotonic(range(6), values), heights=values))
         assert written["problem"]["y"] == [decimal_text(value) for value in values]
         assert written["solution"]["heights"] == [text(value) for value in values]
+
+
+def test_a_factor_that_no_entry_uses_hides_no_overflow():
+    top, factors, ones = np.array([2**63 - 1]), np.array([1, 4]), np.array([1, 1])
+    for sides in ((top, factors), (ones[:1], ones)), ((ones[:1], ones), (top, factors)):
+        assert arrays.combination(np.add, *sides, np.array([0])).tolist() == [2**63]

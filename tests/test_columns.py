@@ -133,3 +133,8 @@ def test_the_screen_numbers_pairs_across_its_blocks(monkeypatch):
     monkeypatch.setattr(screen, "_BLOCK", 4)
     blocks = not_surely_negative([Column([-1, -1, -1, 1, -1, 0])], [Column([1, 2])])
     assert [pair for block in blocks for pair in zip(*block)] == [(3, 0), (3, 1), (5, 0), (5, 1)]
+
+
+def test_the_screen_bears_a_coordinate_that_is_zero_throughout():
+    blocks = not_surely_negative([Column([1]), Column([1])], [Column([-5, 5]), Column([0, 0])])
+    assert [(i.tolist(), j.tolist()) for i, j in blocks] == [([0], [1])]

@@ -268,3 +268,8 @@ def test_subs_keeps_every_case_that_can_still_apply_and_one_for_numbers():
     assert check(family.subs(a=1, b=1)).proved
     with pytest.raises(InputError, match="2 cases"):
         _ = family.heights
+
+
+def test_inputs_below_zero_must_be_ordered_too():
+    with pytest.raises(InputError, match="strict order"):
+        Density(["t - 10", -10], origin=-20, parameters="t", assume="-1 < t < 1")

@@ -374,3 +374,13 @@ def test_parts_that_the_problem_has_no_place_for():
     ]:
         with pytest.raises(InputError):
             Certificate(Regression(**UNEQUAL), solution)
+
+
+@pytest.mark.parametrize("none", ["+inf", ".inf", "oo", sympy.oo, float("inf")], ids=str)
+def test_every_way_to_write_no_bound(none):
+    assert not Regression([0, 1], [0, 1], slope_max=[none]).bounded
+
+
+def test_pairs_of_large_numbers():
+    y = [0] * 99 + [1, -1]
+    assert check(Certificate(Isotonic(range(101), y), heights=[0] * 101, multipliers={(100, 101): 1})).proved

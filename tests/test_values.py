@@ -281,3 +281,20 @@ def test_columns_of_every_form_hold_the_same_values():
             reader.column(given)
     assert Reader(open_ended=True).value(sympy.Symbol("t")) == t
     assert Reader(lookup=lambda name, indices: fmpq(len(indices))).value("z[1][2]") == 2
+
+
+def test_tuples_generators_and_arrays_of_every_type():
+    for given in (1, 2), np.matrix([[1], [2]]), decimals(iter([1.0, 2.0])), decimals(np.array([1.0, "2"], object)):
+        assert [column.values() for column in Reader().coordinates(given)] == [[1, 2]]
+    assert decimals(np.array([1.2345678e-20], np.float32)) == [Fraction(12345678, 10**27)]
+
+
+def test_a_number_before_a_name_multiplies_only_at_the_head_of_a_term():
+    for ambiguous in "2^2t", "2t^2t":
+        with pytest.raises(InputError):
+            read(ambiguous)
+
+
+def test_a_value_too_long_to_factor_still_becomes_the_same_expression():
+    t = sympy.Symbol("t")
+    assert expression(read("(t^2 + (1e10000)^7)/(t + 2)")).subs(t, 0) * 2 == 10**70000
