@@ -1,11 +1,13 @@
 """Deciding one more statement about a certificate."""
 
+from typing import Any
+
 from symcert.kernel import check
 from symcert.model.certificate import Certificate
 from symcert.model.verdict import Verdict
 
 
-def prove(claim: str | list[str], certificate: Certificate) -> Verdict:
+def prove(claim: Any, certificate: Certificate) -> Verdict:
     """The verdict on a certificate with this claim in place of its own. It is proved only if both hold.
 
     >>> from symcert import Regression, solve

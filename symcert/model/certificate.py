@@ -8,7 +8,7 @@ from typing import Any
 from symcert.errors import InputError, inside
 from symcert.exact.column import Column
 from symcert.exact.grammar import Parser
-from symcert.exact.reading import Reader, entries
+from symcert.exact.reading import Reader, entries, is_sympy
 from symcert.exact.region import describe
 from symcert.exact.relations import Relation
 from symcert.exact.values import Value
@@ -239,8 +239,20 @@ def _names(problem: Problem) -> object:
 
 def _texts(given: Any, key: str) -> tuple[str, ...]:
     with inside(key):
-        items = [given] if isinstance(given, str) else entries(given)
-        for k, item in enumerate(items):
-            if not isinstance(item, str):
-                raise InputError("expected text; put it in quotes if it holds brackets or commas", k)
-    return tuple(items)
+        items = [given] if isinstance(given, str | bool) or is_sympy(given) else entries(given)
+        return tuple(_text(k, item) for k, item in enumerate(items))
+
+
+def _text(k: int, item: Any) -> str:
+    """A sympy value or relation is kept as it prints, once it is known to be exact."""
+    with inside(k):
+        if isinstance(item, str):
+            return item
+        if not (is_sympy(item) or isinstance(item, bool)):
+            raise InputError("expected text; put it in quotes if it holds brackets or commas")
+        if getattr(item, "is_scalar", False) and not item.is_Relational:
+            Reader(open_ended=True).value(item)
+            return str(item)
+        Reader(open_ended=True).relations(item)
+        parts = [item] if item.is_Relational else item.args
+        return " and ".join(f"{part.lhs} {part.rel_op} {part.rhs}" for part in parts)
