@@ -1,5 +1,7 @@
 """Checking people's work: claims, required problems, diagnosis, completion and audits."""
 
+import pickle
+
 import pytest
 import sympy
 from cases import SHAPES, UNEQUAL, broken, found, random_problem, unequal
@@ -281,3 +283,25 @@ def test_an_equality_is_not_the_inequality_with_the_same_sides():
 
 def test_an_unbounded_program_has_no_loss_to_make_claims_about():
     assert prove("loss == loss", solve(Program(["u"], minimize="u"))).status == "undecided"
+
+
+def test_claims_and_hints_may_be_given_in_sympy():
+    t = sympy.Symbol("t")
+    family = solve(Regression([0, 1, 3], [0, t, 0], [1, 2, 1], assume=[t >= 0]))  # the middle height is 10t/19
+    middle = family.heights[1]
+    assert prove(middle >= t / 2, family).proved
+    assert prove([sympy.Ne(middle, -1), (middle <= t) & (t**2 + 1 > middle)], family).proved
+    assert prove(middle > t / 2, family).status == "rejected"
+    assert broken(prove((t**2 - 1) / (t - 1) > 0, family)) == {"claim"}
+    assert family.replace(hints=(t - 1) ** 2).hints == ("(t - 1)**2",)
+    for claim, message in (middle >= 0.5 * t, "float"), (middle == t, "already False"), (sympy.true, "already True"):
+        with pytest.raises(InputError, match=message):
+            prove(claim, family)
+
+
+def test_a_verdict_can_be_sent_to_another_process():
+    problem = Regression([[0, 0], [1, 0]], [0, "1/(t^2 - 2)"], parameters="t")
+    verdict = check(Certificate(problem, heights=[0, 0], slopes=[[1, 0], [0, 0]], multipliers={(1, 2): 1}))
+    copy = pickle.loads(pickle.dumps(verdict))
+    assert str(copy) == str(verdict)
+    assert {"1/(t^2 - 2)", "1->2", "2", "1, coordinate 1"} <= {failure.at for failure in copy.failures}

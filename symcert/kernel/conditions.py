@@ -1,6 +1,7 @@
 """The conditions that every kind of problem shares."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from symcert.exact.column import Column, Index
 from symcert.exact.values import Value
@@ -30,12 +31,16 @@ def loss(stated: Value, computed: Value, equation: str = "(1)") -> Requirement:
     return Requirement("loss", equation, "the stated loss minus the computed one", difference, "==", named([""]))
 
 
-def numbered(points: Index | None = None) -> Place:
-    return lambda k: str(k + 1 if points is None else points[k] + 1)
+def numbered(points: Index | None = None, pattern: str = "{}") -> Place:
+    return partial(_place, pattern, [points])
 
 
 def paired(i: Index, j: Index) -> Place:
-    return lambda k: f"{i[k] + 1}->{j[k] + 1}"
+    return partial(_place, "{}->{}", [i, j])
+
+
+def _place(pattern: str, ends: list[Index | None], k: int) -> str:
+    return pattern.format(*(1 + (k if points is None else points[k]) for points in ends))
 
 
 def named(names: Sequence[str]) -> Place:

@@ -1,6 +1,7 @@
 """The further obligations of a certificate with parameters or claims."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from symcert.errors import UndecidedError
 from symcert.exact.column import Column
@@ -17,7 +18,11 @@ from symcert.model.verdict import Check, Failure, Requirement
 def defined(divisors: Sequence[Value]) -> Requirement:
     """No denominator vanishes. Every other sign is decided only where its value is defined, so this is needed."""
     distinct = list(dict.fromkeys(divisors))
-    return Requirement("defined", "", "a denominator", Column.of(distinct), "!=", lambda k: f"1/({text(distinct[k])})")
+    return Requirement("defined", "", "a denominator", Column.of(distinct), "!=", partial(_reciprocal, distinct))
+
+
+def _reciprocal(divisors: Sequence[Value], k: int) -> str:
+    return f"1/({text(divisors[k])})"
 
 
 def coverage(region: Region, cases: Sequence[Case]) -> Check:

@@ -102,4 +102,4 @@ def slope_bounds(problem: Regression, zeta: tuple[Column, ...]) -> Requirements:
 
 
 def _component(problem: Regression, k: int) -> conditions.Place:
-    return numbered() if problem.d == 1 else lambda i: f"{i + 1}, coordinate {k + 1}"
+    return numbered(pattern="{}" if problem.d == 1 else f"{{}}, coordinate {k + 1}")
