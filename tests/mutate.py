@@ -3,8 +3,8 @@
     python tests/mutate.py FOLDER [GROUP ...]
 
 It needs `pip install mutmut`, and is not part of the test suite. Each group of files is tried against its own tests,
-since a survivor costs a run of them all. FOLDER/GROUP.diff then lists the survivors. A second run keeps the results
-that still hold, and tries the survivors again.
+since a survivor costs a run of them all. FOLDER/GROUP is a copy that each run replaces, and FOLDER/GROUP.diff
+lists the survivors.
 """
 
 import re
@@ -59,6 +59,7 @@ def undecorated(source):
 def run(folder, group):
     work, (files, tests) = folder / group, (names.split() for names in GROUPS[group])
     files, tests = [f"symcert/{name}.py" for name in files], [f"tests/test_{name}.py" for name in tests]
+    shutil.rmtree(work / "mutants", ignore_errors=True)
     for part in "symcert", "tests":
         shutil.copytree(ROOT / part, work / part, dirs_exist_ok=True, ignore=shutil.ignore_patterns("__pycache__"))
     for name in files:
@@ -70,11 +71,8 @@ def run(folder, group):
     def mutmut(*words):
         return subprocess.run([sys.executable, "-m", "mutmut", *words], cwd=work, capture_output=True, text=True).stdout
 
-    def outcomes():
-        return dict(re.findall(r"(\S+): (.*)", mutmut("results", "--all", "true")))
-
-    (folder / f"{group}.log").write_text(mutmut("run", *(name for name, end in outcomes().items() if end in ALIVE)))
-    results = outcomes()
+    (folder / f"{group}.log").write_text(mutmut("run"))
+    results = dict(re.findall(r"(\S+): (.*)", mutmut("results", "--all", "true")))
     survivors = [name for name, end in results.items() if end in ALIVE]
     (folder / f"{group}.diff").write_text("".join(mutmut("show", name) for name in survivors))
     print(f"{group}: {len(results)} mutants, {len(survivors)} survived", flush=True)

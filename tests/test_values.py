@@ -284,7 +284,12 @@ def test_columns_of_every_form_hold_the_same_values():
 
 
 def test_tuples_generators_and_arrays_of_every_type():
-    for given in (1, 2), np.matrix([[1], [2]]), decimals(iter([1.0, 2.0])), decimals(np.array([1.0, "2"], object)):
+    for given in (
+        (1, 2),
+        np.array([[1], [2]]).view(np.matrix),
+        decimals(iter([1.0, 2.0])),
+        decimals(np.array([1.0, "2"], object)),
+    ):
         assert [column.values() for column in Reader().coordinates(given)] == [[1, 2]]
     assert decimals(np.array([1.2345678e-20], np.float32)) == [Fraction(12345678, 10**27)]
 
