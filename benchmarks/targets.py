@@ -89,6 +89,9 @@ def line_growth(bench: Bench) -> None:
     pairs = [pair(_described(v), partial(sample, d=1, decimals=6, seed=bench.seed, **v)) for v in VARIANTS[:3]]
     pairs.append(pair("LISWET9", partial(liswet, "LISWET9")))
     conclusion(compare(bench, "Growth on a line, six decimals", pairs, ("m = 100,000", "m = 10,000")), 20)
+    pairs = [pair("LISWET3", partial(liswet, "LISWET3"))]
+    title = "The same with little noise, where the knots multiply and the numbers lengthen"
+    conclusion(compare(bench, title, pairs, ("m = 100,000", "m = 10,000")), 20)
 
 
 def density(bench: Bench) -> None:

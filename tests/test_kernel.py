@@ -30,6 +30,7 @@ from symcert.exact.region import Region
 from symcert.files.saving import tree as as_tree
 from symcert.kernel import require_proved
 from symcert.kernel.comparisons import as_good
+from symcert.model import flow
 from symcert.model.solution import Solution
 from symcert.model.verdict import Verdict
 
@@ -211,6 +212,14 @@ def test_a_bound_absorbs_9_only_where_it_is_met_and_from_its_own_side(shape, low
         i, j = (1, 2) if (rise < 0) == (shape == "convex") else (2, 1)
         fit = Certificate(problem, heights=[rise // 2] * 2, slopes=[[0, 0]] * 2, multipliers={(i, j): 1})
         assert found(fit) == ([] if holds else [("slope-stationarity", f"{i}, coordinate 2", str(-rise // 2))])
+
+
+@pytest.mark.parametrize("edges", [1, 4, 5, 30])
+def test_every_edge_counts_once_in_a_graph_taken_in_parts(edges, monkeypatch):
+    monkeypatch.setattr(flow, "_EDGES", edges)
+    amounts = np.random.default_rng(0).integers(1, 99, (6, 6)) * (1 - np.eye(6, dtype=int))
+    outflow, inflow = flow.outflow_and_inflow(6, amounts.nonzero(), Column(amounts[amounts.nonzero()]))
+    assert (outflow.values(), inflow.values()) == (amounts.sum(axis=1).tolist(), amounts.sum(axis=0).tolist())
 
 
 def test_a_long_list_of_failures_is_cut_but_counted():

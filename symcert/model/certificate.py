@@ -209,7 +209,7 @@ class Certificate(Frozen):
         problem, solution = self.problem, pairwise(self.problem, self.solution)
         if not isinstance(problem, LeastSquares) or solution.pairs is None or solution.heights is None:
             raise InputError("only a least-squares certificate with heights and multipliers has a flow")
-        graph = flow_graph(problem.m, solution.pairs, self.multipliers.values())
+        graph = flow_graph(solution.pairs, self.multipliers.values(), range(1, problem.m + 1))
         for i, residual in enumerate(problem.expressions(problem.residuals(solution.heights)), 1):
             graph.nodes[i]["residual"] = residual
         return graph

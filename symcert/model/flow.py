@@ -13,26 +13,30 @@ from symcert.model.regression import Regression
 from symcert.model.solution import Solution
 
 _WEIGHT = itemgetter("weight")
+_EDGES = 4000
+"""In one part of a large graph, which then stays in the cache."""
 
 
-def flow_graph(m: int, pairs: tuple[Index, Index], amounts: Iterable[Any]) -> Any:
-    """The networkx graph on points 1..m with an edge i→j of weight λ_ij. Pairs must not repeat: it would overwrite."""
+def flow_graph(pairs: tuple[Index, Index], amounts: Iterable[Any], points: Iterable[int] = ()) -> Any:
+    """The networkx graph with an edge i→j of weight λ_ij, counting from 1. A repeated pair would overwrite."""
     import networkx
 
     graph = networkx.DiGraph()
-    graph.add_nodes_from(range(1, m + 1))
+    graph.add_nodes_from(points)
     graph.add_weighted_edges_from(zip((pairs[0] + 1).tolist(), (pairs[1] + 1).tolist(), amounts, strict=True))
     return graph
 
 
 def outflow_and_inflow(m: int, pairs: tuple[Index, Index], multipliers: Column) -> tuple[Column, Column]:
-    """Σ_j λ_ij and Σ_j λ_ji at each point i: its weighted degrees in the flow graph."""
+    """Σ_j λ_ij and Σ_j λ_ji at each point i: its weighted degrees in the flow graph, summed over parts of it."""
     amounts, scale = multipliers.scaled(BRIEFLY)
-    graph = flow_graph(m, pairs, amounts.tolist())
-    out, into = (
-        [sum(map(_WEIGHT, edges.values())) for _, edges in view.adjacency()]
-        for view in (graph, graph.reverse(copy=False))
-    )
+    out, into = [0] * m, [0] * m
+    for start in range(0, len(amounts), _EDGES):
+        part = slice(start, start + _EDGES)
+        graph = flow_graph((pairs[0][part], pairs[1][part]), amounts[part].tolist())
+        for degrees, view in (out, graph), (into, graph.reverse(copy=False)):
+            for point, edges in view.adjacency():
+                degrees[point - 1] = sum(map(_WEIGHT, edges.values()), degrees[point - 1])
     return Column.unscaled(out, scale), Column.unscaled(into, scale)
 
 

@@ -84,7 +84,7 @@ def _exact_search(data: Data, knots: Index) -> Iterator[ExactSpline]:
 
 def _flow(line: Index, nu: Column, gaps: Column) -> tuple[tuple[Index, Index], Column]:
     """Each point sends ν_i / h to each neighbour, h away. At an end, what (9) leaves over is the bound's multiplier."""
-    pulled = nu.signs() != 0
-    right, left = np.flatnonzero(pulled[:-1]), np.flatnonzero(pulled[1:])
-    i, j, gap = np.concatenate([left + 1, right]), np.concatenate([left, right + 1]), np.concatenate([left, right])
-    return (line[i], line[j]), nu[i] / gaps[gap]
+    i = np.repeat(np.flatnonzero(nu.signs()), 2)
+    j = i + np.resize([-1, 1], len(i))
+    i, j = (end[(j >= 0) & (j < len(line))] for end in (i, j))
+    return (line[i], line[j]), nu[i] / gaps[np.minimum(i, j)]
