@@ -22,6 +22,8 @@ from symcert.model.program import Program
 from symcert.model.solution import Solution
 
 FORMATS = (".json", ".yaml", ".yml")
+_SORTED = 10_000
+"""Edges. More than anyone reads stay in the solver's order, which keeps neighbours together and is quicker to check."""
 
 
 def save(certificate: Certificate | Problem, path: disk.FileName) -> None:
@@ -76,8 +78,8 @@ def _solution(problem: Problem, stated: Solution) -> dict[str, Any]:
         parts["loss"] = loss
     found: dict[str, Any] = {part: _texts(item) for part, item in parts.items()}
     if solution.pairs is not None and solution.multipliers is not None:
-        ends = zip(*((end + 1).tolist() for end in solution.pairs))
-        found["multipliers"] = {f"{i}->{j}": item for (i, j), item in sorted(zip(ends, found["multipliers"]))}
+        edges = list(zip(*((end + 1).tolist() for end in solution.pairs), found["multipliers"]))
+        found["multipliers"] = {f"{i}->{j}": item for i, j, item in (sorted(edges) if len(edges) <= _SORTED else edges)}
     if "chord_multipliers" in found:
         found["chord_multipliers"] = {str(i): mu for i, mu in enumerate(found["chord_multipliers"], 1) if mu != "0"}
     if isinstance(problem, Program):
