@@ -1,4 +1,4 @@
-"""The one family of exceptions that symcert raises."""
+"""The one family of exceptions that symcert raises, and the wording that messages share."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -64,3 +64,7 @@ def unknown(what: str, name: object, known: list[str]) -> str:
         f"did you mean {near[0]!r}?" if near else f"expected one of: {listed}" if known else "none is expected here"
     )
     return f"unknown {what} {quoted(name)}; {advice}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -12,8 +12,8 @@ from symcert.explore.extremes import extremes
 from symcert.kernel import require_proved
 from symcert.model.certificate import Certificate
 from symcert.model.flow import pairwise
+from symcert.model.keys import one_of
 from symcert.model.points import ranks
-from symcert.model.problem import one_of
 from symcert.model.regression import Regression
 from symcert.solvers import solve
 

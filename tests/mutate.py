@@ -23,7 +23,7 @@ GROUPS = {
     "model": (
         "model/certificate model/claims model/density model/flow model/formulas model/frozen model/isotonic "
         "model/least_squares model/points model/problem model/program model/regression model/solution model/verdict "
-        "model/written",
+        "model/written model/keys model/parameters",
         "examples programs checking kernel families",
     ),
     "signs": ("exact/combination exact/region exact/relations exact/roots exact/satisfy", "signs"),

@@ -62,7 +62,7 @@ READING = options(click.option("--drop-missing", is_flag=True, help="Leave out r
 def posed(path: str, shape: str, given: dict[str, Any]) -> tuple[Table, Certificate]:
     """The table, and its problem in a certificate that records the source and has no solution yet."""
     import symcert
-    from symcert.model.problem import counted
+    from symcert.errors import counted
 
     columns = {key: given[key] for key in ("x", "y", "weights", "counts") if given.get(key) is not None}
     names = [*given["x"], *(name for key, name in columns.items() if key != "x"), *filter(None, [given.get("fitted")])]

@@ -12,7 +12,7 @@ from symcert.explore.predictions import predict
 from symcert.files import disk
 from symcert.kernel import check, require_proved
 from symcert.model.certificate import Certificate
-from symcert.model.problem import one_of
+from symcert.model.keys import one_of
 from symcert.render import figures
 from symcert.render.figures.scene import Ends, Scene
 

@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from symcert.errors import InputError
+from symcert.errors import InputError, counted
 from symcert.exact.column import Column
 from symcert.files.disk import FileName
 from symcert.files.tables import Table, read_table
 from symcert.kernel.comparisons import same_problem
 from symcert.model.certificate import Certificate
-from symcert.model.problem import counted
 from symcert.model.verdict import Check
 
 _ROLES = ("x", "y", "weights", "counts")

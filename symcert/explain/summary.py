@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
+from symcert.errors import counted
 from symcert.exact.column import Column
 from symcert.exact.printing import brief, rounded
 from symcert.exact.values import Value
 from symcert.model.certificate import Certificate, loss_of
 from symcert.model.density import Density
 from symcert.model.least_squares import LeastSquares
-from symcert.model.problem import Problem, counted
+from symcert.model.problem import Problem
 from symcert.model.program import Program
 from symcert.model.solution import Solution
 

@@ -13,7 +13,7 @@ from symcert.exact.reading import is_sympy
 from symcert.model.certificate import Certificate
 from symcert.model.density import Density
 from symcert.model.isotonic import Isotonic
-from symcert.model.problem import one_of
+from symcert.model.keys import one_of
 from symcert.model.regression import Regression
 from symcert.solvers import solve
 

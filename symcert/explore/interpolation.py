@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from symcert.errors import InputError, inside
+from symcert.errors import InputError, counted, inside
 from symcert.exact.column import Column
 from symcert.exact.printing import brief
 from symcert.exact.reading import Reader
@@ -18,7 +18,6 @@ from symcert.kernel.least_squares import isotonic, regression
 from symcert.kernel.witnesses import combined, confirm, require
 from symcert.model.certificate import Certificate
 from symcert.model.isotonic import Isotonic
-from symcert.model.problem import counted
 from symcert.model.regression import Regression
 from symcert.model.solution import Solution
 

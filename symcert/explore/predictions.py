@@ -9,7 +9,7 @@ import numpy as np
 from flint import fmpq
 
 from symcert import progress
-from symcert.errors import InputError, inside
+from symcert.errors import InputError, counted, inside
 from symcert.exact.column import Column
 from symcert.exact.reading import Reader, is_list
 from symcert.explore.extremes import Affine, End, extremes
@@ -19,7 +19,6 @@ from symcert.model.certificate import Certificate
 from symcert.model.density import Density
 from symcert.model.isotonic import Isotonic
 from symcert.model.points import ranks
-from symcert.model.problem import counted
 from symcert.model.regression import Regression
 
 

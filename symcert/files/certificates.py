@@ -10,7 +10,8 @@ from symcert.files import disk, trees
 from symcert.model.certificate import Certificate
 from symcert.model.density import Density
 from symcert.model.isotonic import Isotonic
-from symcert.model.problem import Problem, one_of, require_keys
+from symcert.model.keys import one_of, require_keys
+from symcert.model.problem import Problem
 from symcert.model.program import Program
 from symcert.model.regression import Regression
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from symcert.errors import InputError, inside, quoted, unknown
+from symcert.errors import InputError, counted, inside, quoted, unknown
 from symcert.exact.column import Column
 from symcert.exact.decimals import Decimals
 from symcert.exact.reading import Reader
 from symcert.files import cells, disk
 from symcert.files.sheets import Sheet, folded, read_sheet
-from symcert.model.problem import counted, one_of
+from symcert.model.keys import one_of
 
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|mean|average|合计|总计|平均):?")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any
 
-from symcert.errors import InputError, inside
+from symcert.errors import InputError, counted, inside
 from symcert.exact.column import Column
 from symcert.exact.grammar import Parser
 from symcert.exact.reading import Reader, entries, is_sympy
@@ -15,8 +15,10 @@ from symcert.exact.values import Value
 from symcert.model.claims import Claim, read_claim
 from symcert.model.flow import flow_graph, pairwise
 from symcert.model.frozen import Frozen, fixed
+from symcert.model.keys import require_keys
 from symcert.model.least_squares import LeastSquares
-from symcert.model.problem import Problem, counted, narrowed, require_defined, require_keys, substituted
+from symcert.model.parameters import narrowed, require_defined, substituted
+from symcert.model.problem import Problem
 from symcert.model.program import Program
 from symcert.model.solution import Solution
 from symcert.model.written import read_solution

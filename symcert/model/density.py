@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from symcert.errors import InputError, inside
+from symcert.errors import InputError, counted, inside
 from symcert.exact.column import Column
 from symcert.exact.values import ZERO, Value
 from symcert.model.points import ranks, read_beside, read_inputs
-from symcert.model.problem import Problem, counted
+from symcert.model.problem import Problem
 
 _ABOVE_ORIGIN = (
     "an observation must lie above the origin, {}: at the origin a narrow spike makes the likelihood as large as one "

@@ -9,9 +9,10 @@ from symcert.errors import InputError, inside
 from symcert.exact.column import Array
 from symcert.exact.reading import entries
 from symcert.model.formulas import order_gap
+from symcert.model.keys import one_of
 from symcert.model.least_squares import LeastSquares
 from symcert.model.points import ranks
-from symcert.model.problem import Constraints, one_of
+from symcert.model.problem import Constraints
 
 
 class Isotonic(LeastSquares):

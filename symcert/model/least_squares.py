@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from symcert.errors import InputError, UndecidedError
+from symcert.errors import InputError, UndecidedError, counted
 from symcert.exact.column import Column, Index
 from symcert.exact.reading import Reader
 from symcert.exact.values import Value
 from symcert.model.formulas import squared_error
 from symcert.model.points import group_rows, ranks, read_beside, read_inputs
-from symcert.model.problem import Problem, counted
+from symcert.model.problem import Problem
 
 
 @dataclass(frozen=True)

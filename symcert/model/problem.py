@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
@@ -10,18 +9,14 @@ from typing import Any, ClassVar, Self
 
 from flint import fmpq
 
-from symcert.errors import InputError, UndecidedError, inside, quoted, unknown
-from symcert.exact import limits
+from symcert.errors import InputError, UndecidedError, inside, unknown
 from symcert.exact.column import Column
-from symcert.exact.grammar import NAME, plain
-from symcert.exact.reading import Reader, entries, is_sympy
+from symcert.exact.reading import Reader
 from symcert.exact.region import Region, describe
 from symcert.exact.relations import Relation
-from symcert.exact.values import RationalFunction, Value, names, substitute, symbol
+from symcert.exact.values import Value, names
 from symcert.model.frozen import Frozen
-
-_RESERVED = re.compile(r"inf|and|loss|constant|(theta|zeta|lambda|mu|eta|q)_[0-9_]+")
-_SIGNED = {"zero": "==", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+from symcert.model.parameters import declare, narrowed, own_assumptions, require_defined, require_name, substituted
 
 
 class Problem(Frozen, ABC):
@@ -68,7 +63,7 @@ class Problem(Frozen, ABC):
         self.symbols = dict(reader.symbols)
         self.divisors = tuple(dict.fromkeys(reader.divisors))
         for name in reader.known:
-            _require_name(name)
+            require_name(name)
         if stray := names(*(relation.value for relation in stated)) - set(self.parameters):
             raise InputError(f"{min(stray)} is a variable; put this among the constraints", "assume")
         own = [relation for name in self.parameters for relation in own_assumptions(self.symbols.get(name))]
@@ -172,91 +167,3 @@ def suspects(values: Column, operator: str) -> list[int]:
     allowed = Relation(fmpq(0), operator).signs
     signs = values.signs()
     return sorted(k for s in {-1, 0, 1} - allowed for k in (signs == s).nonzero()[0].tolist())
-
-
-def declare(reader: Reader, given: Any) -> list[str]:
-    """Tell a reader some names, given as text or sympy symbols."""
-    found: list[str] = []
-    for k, item in enumerate([given] if isinstance(given, str) or is_sympy(given) else entries(given)):
-        with inside(k):
-            if not isinstance(item, str) and not getattr(item, "is_Symbol", False):
-                raise InputError("expected a name")
-            name = plain(item) if isinstance(item, str) else item.name
-            _require_name(name)
-            if name in reader.known:
-                raise InputError(f"{name} is declared twice")
-            if len(reader.known) >= limits.NAMES:
-                raise InputError(f"past the limit of {limits.NAMES} parameters and variables")
-            reader.known.append(name)
-            reader.value(item)
-            found.append(name)
-    return found
-
-
-def _require_name(name: str) -> None:
-    if not re.fullmatch(NAME, name) or plain(name) != name:
-        raise InputError(f"{quoted(name)} is not a name: use letters, digits and _, starting with a letter")
-    if _RESERVED.fullmatch(name):
-        raise InputError(f"the name {name} is reserved; choose another")
-
-
-def own_assumptions(given: Any) -> list[Relation]:
-    """What a sympy symbol says of its own sign."""
-    if given is None:
-        return []
-    if given.is_real is False or (given.is_rational is not None and not given.is_zero):
-        raise InputError(f"parameters range over the real numbers, but {given.name} is declared otherwise")
-    return [Relation(symbol(given.name), op) for word, op in _SIGNED.items() if getattr(given, f"is_{word}")][:1]
-
-
-def narrowed(relations: Iterable[Relation], point: Mapping[str, fmpq]) -> list[Relation] | None:
-    """What some relations still say once a point is put in, or None if one of them has become false."""
-    try:
-        left = [Relation(substitute(relation.value, point), relation.operator) for relation in relations]
-    except ZeroDivisionError:
-        return None
-    return [r for r in left if names(r.value)] if all(names(r.value) or r.holds({}) for r in left) else None
-
-
-def require_defined(divisors: Iterable[Value], point: Mapping[str, fmpq]) -> None:
-    for divisor in divisors:
-        if narrowed([Relation(divisor, "!=")], point) is None:
-            raise InputError(f"the denominator {divisor} is zero at {describe({**point})}")
-
-
-def substituted(tree: Any, point: Mapping[str, fmpq]) -> Any:
-    """Any nest of values, with numbers for some parameters."""
-    if isinstance(tree, RationalFunction):
-        return substitute(tree, point)
-    if isinstance(tree, Column) and tree.symbolic:
-        return Column.of(substitute(value, point) for value in tree)
-    if isinstance(tree, Relation):
-        return Relation(substitute(tree.value, point), tree.operator)
-    if isinstance(tree, dict):
-        return {key: substituted(item, point) for key, item in tree.items()}
-    return type(tree)(substituted(item, point) for item in tree) if isinstance(tree, list | tuple) else tree
-
-
-def require_keys(given: Any, known: Iterable[str], required: Iterable[str] = ()) -> Mapping[str, Any]:
-    """A mapping with no key but those known, and every key required."""
-    known = list(known)
-    if not isinstance(given, Mapping):
-        raise InputError(f"expected keys with values, from: {', '.join(known)}")
-    for key in given:
-        if key not in known:
-            raise InputError(unknown("key", key, known), str(key))
-    for key in required:
-        if key not in given:
-            raise InputError(f"the key {key!r} is missing")
-    return given
-
-
-def one_of(given: Any, words: Iterable[str], what: str) -> str:
-    """The word meant, whatever its letter case and stray spaces."""
-    if not isinstance(given, str) or (word := plain(given).lower()) not in words:
-        raise InputError(unknown(what, given, list(words)))
-    return word
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from symcert.errors import InputError, inside
+from symcert.errors import InputError, counted, inside
 from symcert.exact.column import Column
 from symcert.exact.reading import Reader, entries
 from symcert.exact.relations import Relation
 from symcert.exact.values import ZERO, Value, denominator, derivative, names, substitute, symbol
-from symcert.model.problem import Problem, counted, declare, own_assumptions
+from symcert.model.parameters import declare, own_assumptions
+from symcert.model.problem import Problem
 
 
 @dataclass(frozen=True)

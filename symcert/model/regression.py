@@ -11,8 +11,9 @@ from symcert.exact.grammar import plain
 from symcert.exact.reading import Reader, entries, is_list, is_sympy
 from symcert.exact.values import Value
 from symcert.model.formulas import support_gap
+from symcert.model.keys import one_of
 from symcert.model.least_squares import LeastSquares
-from symcert.model.problem import Constraints, one_of
+from symcert.model.problem import Constraints
 
 Bounds = tuple["Value | None", ...]
 """One for each coordinate; None is no bound."""

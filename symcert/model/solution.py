@@ -6,13 +6,13 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from symcert.errors import InputError
+from symcert.errors import InputError, counted
 from symcert.exact.column import Array, Column, Index
 from symcert.exact.values import RationalFunction, Value, denominator
 from symcert.model.density import Density
 from symcert.model.isotonic import Isotonic
 from symcert.model.least_squares import LeastSquares
-from symcert.model.problem import Problem, counted
+from symcert.model.problem import Problem
 from symcert.model.program import Program
 from symcert.model.regression import Regression
 

@@ -11,8 +11,9 @@ from symcert.errors import InputError, inside, quoted
 from symcert.exact.column import Column, Index
 from symcert.exact.grammar import plain
 from symcert.exact.reading import Reader
+from symcert.model.keys import one_of, require_keys
 from symcert.model.least_squares import LeastSquares
-from symcert.model.problem import Problem, one_of, require_keys
+from symcert.model.problem import Problem
 from symcert.model.program import Program
 from symcert.model.solution import WITNESSES, Solution
 

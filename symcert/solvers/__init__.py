@@ -8,7 +8,8 @@ from symcert.kernel import check
 from symcert.model.certificate import Case, Certificate
 from symcert.model.density import Density
 from symcert.model.isotonic import Isotonic
-from symcert.model.problem import Problem, one_of
+from symcert.model.keys import one_of
+from symcert.model.problem import Problem
 from symcert.model.program import Program
 from symcert.model.regression import Regression
 

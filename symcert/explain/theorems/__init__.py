@@ -3,7 +3,7 @@
 from symcert.explain.theorems.library import LIBRARY
 from symcert.explain.transcripts.general import proof_of
 from symcert.explain.transcripts.printed import Transcript
-from symcert.model.problem import one_of
+from symcert.model.keys import one_of
 
 
 def theorems() -> dict[str, str]:

@@ -1,6 +1,6 @@
 """The general theorems, by name."""
 
-from symcert.explain.theorems import densities, geometry, optimality
+from symcert.explain.theorems import densities, forms, geometry, optimality
 
 LIBRARY = {
     "identity-10": optimality.CONVEX,
@@ -10,9 +10,9 @@ LIBRARY = {
     "merging": geometry.MERGING,
     "extension": geometry.EXTENSION,
     "slater": geometry.SLATER,
-    "chord-form": geometry.CHORDS,
-    "chord-lift": geometry.CHORD_LIFT,
-    "jensen-lift": geometry.JENSEN_LIFT,
+    "chord-form": forms.CHORDS,
+    "chord-lift": forms.CHORD_LIFT,
+    "jensen-lift": forms.JENSEN_LIFT,
     "non-unique-prediction": geometry.PREDICTION,
     "non-expansive": optimality.NONEXPANSIVE,
     "moments": optimality.MOMENTS,

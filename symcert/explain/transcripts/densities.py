@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from symcert.errors import counted
 from symcert.exact.column import Column
 from symcert.explain.transcripts.equations import equation
 from symcert.explain.transcripts.steps import EXPANDED, LISTED, Cells, number, scaled, shown, table, total
 from symcert.explain.transcripts.story import Story, Witness
 from symcert.model.density import Density
-from symcert.model.problem import counted
 from symcert.model.proof import Blocks, Line, paragraph, say
 from symcert.model.solution import Solution
 from symcert.model.verdict import Verdict

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from symcert.errors import counted
 from symcert.exact.column import Column
 from symcert.exact.values import Value
 from symcert.explain.transcripts.equations import equation
@@ -16,7 +17,6 @@ from symcert.model.flow import pairwise
 from symcert.model.formulas import order_gap, squared_error
 from symcert.model.isotonic import Isotonic
 from symcert.model.least_squares import LeastSquares
-from symcert.model.problem import counted
 from symcert.model.proof import Blocks, Line, Step, joined, math, paragraph, say
 from symcert.model.regression import Regression
 from symcert.model.solution import Solution

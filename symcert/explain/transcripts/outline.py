@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from symcert.errors import UndecidedError
+from symcert.errors import UndecidedError, counted
 from symcert.exact.relations import Relation
 from symcert.explain.transcripts import general
 from symcert.explain.transcripts.densities import DensityStory
@@ -18,7 +18,7 @@ from symcert.kernel import check
 from symcert.model.certificate import Certificate
 from symcert.model.density import Density
 from symcert.model.least_squares import LeastSquares
-from symcert.model.problem import Problem, counted
+from symcert.model.problem import Problem
 from symcert.model.program import Program
 from symcert.model.proof import (
     Block,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from symcert.errors import counted
 from symcert.exact.column import Column
 from symcert.exact.relations import Relation
 from symcert.exact.values import ONE, ZERO, Value, denominator, symbol
@@ -10,7 +11,6 @@ from symcert.explain.transcripts.steps import LISTED, WHOLE, Cells, number, oper
 from symcert.explain.transcripts.story import Story, Witness
 from symcert.kernel import decide
 from symcert.kernel.conditions import numbered
-from symcert.model.problem import counted
 from symcert.model.program import Program
 from symcert.model.proof import Blocks, Equation, Line, Math, joined, math, paragraph, say
 from symcert.model.solution import Solution

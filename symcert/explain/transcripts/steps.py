@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 
+from symcert.errors import counted
 from symcert.exact.column import Column
 from symcert.exact.printing import brief
 from symcert.exact.region import describe
 from symcert.exact.values import Value, names
-from symcert.model.problem import counted
 from symcert.model.proof import SYMBOLS, Blocks, Filler, Line, Math, Step, Table, joined, math, paragraph, say
 from symcert.model.verdict import Check, Failure, Requirement, Verdict
 from symcert.render.notation import is_sum

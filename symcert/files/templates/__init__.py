@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-from symcert.model.problem import one_of
+from symcert.model.keys import one_of
 
 KINDS = ("regression", "chords", "isotonic", "density", "program", "family")
 

@@ -14,7 +14,7 @@ from symcert.exact.column import Column
 from symcert.exact.printing import brief
 from symcert.exact.relations import Relation
 from symcert.exact.values import ZERO, Value, denominator, substitute
-from symcert.model.problem import narrowed, substituted
+from symcert.model.parameters import narrowed, substituted
 from symcert.model.program import Program
 from symcert.model.solution import Solution
 from symcert.render.figures.scale import Scale

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from symcert.errors import UndecidedError
+from symcert.errors import UndecidedError, counted
 from symcert.exact.column import Column
 from symcert.exact.values import names
-from symcert.model.problem import Problem, counted
+from symcert.model.problem import Problem
 
 UNKNOWNS = (400, 300, 40)
 """The most variables and constraints together, with no parameter, with one, and with several."""
