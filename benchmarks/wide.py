@@ -1,6 +1,7 @@
 """Every other feature, at its usual size and at ten times that."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,6 +22,12 @@ Feature = Callable[[int, int, Path], Task]
 
 def fit(work: Callable[..., Any], d: int, decimals: int = 3, **options: Any) -> Feature:
     return lambda m, seed, _: Task(partial(work, **options), (sample(m, d, decimals=decimals, seed=seed),))
+
+
+def standardised(m: int, seed: int, _: Path) -> Task:
+    """Scaling in floats bends a grid's lines by 1e-17, which ordinary floats cannot see but the exact fit can."""
+    grid = sample(m, 2, design="grid", seed=seed)
+    return Task(ours.regress, (replace(grid, x=(grid.x - grid.x.mean(axis=0)) / grid.x.std(axis=0)),))
 
 
 def density(n: int, seed: int, _: Path) -> Task:
@@ -108,6 +115,7 @@ FEATURES: dict[str, tuple[int, Feature]] = {
     "isotonic, d = 4": (500, fit(ours.isotonic, 4)),
     "17 digits, d = 1": (1000, fit(ours.regress, 1, 17)),
     "17 digits, d = 2": (100, fit(ours.regress, 2, 17)),
+    "17 digits, d = 2, a standardised grid": (100, standardised),
     "17 digits, density": (100_000, density),
     "d = 8": (30, fit(ours.regress, 8)),
     "family in one parameter": (4, family),
