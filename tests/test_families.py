@@ -234,6 +234,30 @@ def test_three_points_with_everything_symbolic():
     assert prove("heights[2] < t", solve(gaps)).proved
 
 
+X, Y, W = sympy.symbols("x1:4"), sympy.symbols("y1:5"), sympy.symbols("w1:4", positive=True)
+IN_ORDER = [X[0] > 0, X[0] < X[1], X[1] < X[2]]
+
+
+@pytest.mark.parametrize(
+    ("build", "cases"),
+    [
+        (lambda: Isotonic(X, Y[:3], W, assume=IN_ORDER), 4),
+        (lambda: Density(X, W, assume=IN_ORDER), 4),
+        (lambda: Regression([0, 1, 2, 3], Y, [1, *W[:2], 1]), 4),
+    ],
+    ids=["isotonic", "density", "four points"],
+)
+@pytest.mark.slow
+def test_symbolic_weights_beside_symbolic_data(build, cases):
+    """There is a case for each choice of active constraints among two."""
+    family, random = solve(build()), Random(0)
+    assert len(family.cases) == cases
+    for _ in range(12):
+        values = dict(zip([*X, *Y, *W], [*sorted(random.sample(range(1, 7), 3)), *random.choices(range(1, 5), k=7)]))
+        point = {name: value for name, value in values.items() if str(name) in family.problem.parameters}
+        assert family.subs(point).heights == solve(family.problem.subs(point), "fast").heights
+
+
 @pytest.mark.parametrize("x", [[0, 1, 2, 4, 7], [[0, 0], [2, 0], [0, 2], [2, 2], [1, 1]]])
 @pytest.mark.slow
 def test_five_points_with_all_of_y_symbolic(x):

@@ -295,7 +295,7 @@ def test_tuples_generators_and_arrays_of_every_type():
 
 
 def test_a_number_before_a_name_multiplies_only_at_the_head_of_a_term():
-    for ambiguous in "2^2t", "2t^2t":
+    for ambiguous in "2^2t", "2^0t", "2t^2t":
         with pytest.raises(InputError):
             read(ambiguous)
 

@@ -37,28 +37,34 @@ def linear_point(relations: tuple[Relation, ...]) -> dict[str, fmpq] | None:
 
 
 @lru_cache(maxsize=4096)
-def contradictory(relations: tuple[Relation, ...]) -> tuple[bool, int]:
-    """True only if no point meets these polynomial relations (not !=); and the work that the search took."""
+def contradictory(relations: tuple[Relation, ...], higher: int = 0) -> tuple[bool, int]:
+    """True only if no point meets these polynomial relations (not !=); and the work that the search took.
+
+    The products that it tries have a degree at most `higher` above that of the relations.
+    """
     facts, effort = _facts(relations), limits.Effort(limits.COMBINING, "operations")
     try:
         shifted = _in_slacks(facts)
         seen = sorted({powers for fact in shifted for powers in terms(fact.polynomial)})
         divisors = set(islice((divisor for powers in seen for divisor in _divisors(powers)), limits.TERMS))
         searches = (shifted, lambda p: terms(p).keys() <= divisors), (facts, lambda p: True)
-        return any(_combine(*search, effort) for search in searches), effort.spent
+        return any(_combine(*search, higher, effort) for search in searches), effort.spent
     except UndecidedError:
         return False, limits.COMBINING
 
 
-def _combine(facts: list[_Fact], fits: Callable[[Value], bool], effort: limits.Effort) -> bool:
-    bases = dict.fromkeys(base for fact in facts if degree(fact.polynomial) > 1 for base in _bases(fact.polynomial))
+def _combine(facts: list[_Fact], fits: Callable[[Value], bool], higher: int, effort: limits.Effort) -> bool:
+    curved = [fact.polynomial for fact in facts if degree(fact.polynomial) > 1]
+    guides = dict.fromkeys([*curved, sum(curved, ZERO), *(part for whole in curved for part in _parts(whole))])
+    bases = dict.fromkeys(base for guide in guides for base in _bases(guide))
+    top = max(degree(fact.polynomial) for fact in facts) + higher
     starts = [_Fact(ONE, True), *(_Fact(base * base, False) for base in bases)]
 
     def counted(polynomial: Value) -> bool:
         effort.spend(200 + 40 * len(terms(polynomial)))
         return fits(polynomial)
 
-    return _separate([*facts, *islice(_products(starts, facts, counted), limits.PRODUCTS)], effort) is None
+    return _separate([*facts, *islice(_products(starts, facts, top, counted), limits.PRODUCTS)], effort) is None
 
 
 def _in_slacks(facts: list[_Fact]) -> list[_Fact]:
@@ -109,9 +115,9 @@ def _separate(facts: list[_Fact], effort: limits.Effort | None = None) -> dict[M
     return {m: -y for m, y in zip(monomials, outcome.dual)}
 
 
-def _products(starts: list[_Fact], facts: list[_Fact], fits: Callable[[Value], bool]) -> Iterator[_Fact]:
-    """Each start times any facts, fewest first, while the product fits and its degree is no higher than theirs."""
-    layer, top = [(start, 0) for start in starts], max(degree(fact.polynomial) for fact in facts)
+def _products(starts: list[_Fact], facts: list[_Fact], top: int, fits: Callable[[Value], bool]) -> Iterator[_Fact]:
+    """Each start times any facts, fewest first, while the product fits and its degree is at most `top`."""
+    layer = [(start, 0) for start in starts]
     while layer:
         yield from (fact for fact, _ in layer)
         longer = (
@@ -126,6 +132,16 @@ def _products(starts: list[_Fact], facts: list[_Fact], fits: Callable[[Value], b
 def _divisors(powers: Monomial) -> Iterator[Monomial]:
     for lower in product(*(range(k + 1) for _, k in powers)):
         yield tuple((name, k) for (name, _), k in zip(powers, lower) if k)
+
+
+def _parts(polynomial: Value) -> list[Value]:
+    """Its coefficients as a polynomial in the names of odd degree: p and q for v p(a) + w q(a, b), if p, q are even."""
+    degrees = dict(sorted(power for powers in terms(polynomial) for power in powers))
+    parts: dict[Monomial, Value] = {}
+    for powers, c in terms(polynomial).items():
+        odd, even = (tuple(power for power in powers if degrees[power[0]] % 2 == rest) for rest in (1, 0))
+        parts[odd] = parts.get(odd, ZERO) + c * monomial(even)
+    return list(parts.values())[:12]
 
 
 def _bases(polynomial: Value) -> Iterator[Value]:

@@ -109,6 +109,8 @@ class _Search:
             return self._any([(*(other for other in relations if other != relation), *own) for own in branches])
         if point := self._probe(relations, start, 40):
             return point
+        if any(self._refuted(plain, higher) for higher in (1, 2, 3)):
+            return None
         raise UndecidedError("it is not linear, and no factors, squares or products of the assumptions settle it")
 
     def _any(self, branches: list[Relations]) -> Point | None:
@@ -136,7 +138,7 @@ class _Search:
                 branches.append((Relation(factor, operator), left))
         return branches
 
-    def _refuted(self, plain: Relations) -> bool:
+    def _refuted(self, plain: Relations, higher: int = 0) -> bool:
         """True only if no point meets these plain relations."""
         if linear_point(linear := _linear(plain)) is None:
             return True
@@ -144,7 +146,7 @@ class _Search:
             return False
         if satisfy([relation for relation in plain if len(names(relation.value)) == 1]) is None:
             return True
-        found, work = contradictory(plain) if self.combining > 0 else (False, 0)
+        found, work = contradictory(plain, higher) if self.combining > 0 else (False, 0)
         self.combining -= work
         return found
 
