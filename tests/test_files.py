@@ -233,9 +233,14 @@ def test_files_that_cannot_be_read(tmp_path):
     assert len(disk.read(tmp_path / "zeros.gz", disk.MB + 1)) == disk.MB + 1
 
 
-def test_standard_input_is_read():
-    script = "from symcert.files.disk import read; print(read('-', 100))"
-    assert subprocess.check_output([sys.executable, "-c", script], input=b"abc").strip() == b"b'abc'"
+def test_standard_input_is_read_and_left_open(tmp_path):
+    (tmp_path / "in").write_bytes(b"abc")
+    with open(os.dup(0)) as before, open(tmp_path / "in") as given:
+        os.dup2(given.fileno(), 0)
+        try:
+            assert (disk.read("-", 100), os.read(0, 1)) == (b"abc", b"")
+        finally:
+            os.dup2(before.fileno(), 0)
 
 
 def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):

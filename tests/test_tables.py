@@ -21,7 +21,7 @@ def table(folder, content, names=("x", "y"), **keywords):
     [
         CLEAN,
         *(CLEAN.replace(",", separator) for separator in ["\t", ";", "|", "   ", " , "]),
-        *(CLEAN.replace("\n", ending) for ending in ["\r\n", "\r", "\n\n", ",\n", "\n,,\n"]),
+        *(CLEAN.replace("\n", ending) for ending in ["\r\n", "\r", "\n\n", ",\n", "\n,,\n", '\n""\n']),
         *(CLEAN.replace("a,", "é,").encode(encoding) for encoding in ["utf-8-sig", "utf-16", "cp1252"]),
         CLEAN.replace(",", ";").replace(".", ","),
         "sep=,\nYields of x, by farm\n\n" + CLEAN.replace("x,y", " X ,Y "),
@@ -52,6 +52,7 @@ def test_names(tmp_path):
         ('x,y\n1,"1,234"\n', "comma", ["1.234"]),
         ("x,y\n1,1.234\n", None, ["1.234"]),
         ("x;y\n1;1.234\n", "comma", ["1234"]),
+        ("x,y\n1,1.234\n", "comma", ["1234"]),
         ("x;y\n0,5;1,234\n", None, ["1.234"]),
         ("x;y\n0.5;1.234\n", None, ["1.234"]),
         ("x;y;z\n1;1,234;0,5\n2;2;NA\n", None, ["1.234", "2"]),
@@ -115,6 +116,7 @@ def test_only_rows_with_a_missing_cell_in_use_are_dropped(tmp_path):
 def test_a_table_read_without_names_has_its_header_in_the_first_full_row(tmp_path):
     (path := tmp_path / "t.csv").write_text("Yields\nx,yield\n1,2\n")
     assert list(read_table(path)["yield"]) == list(read_table(path, "yield")["yield"]) == [2]
+    assert list(read_table(path)[["yield", "x"]]) == [[2, 1]]
     path.write_text("1,2\n3,4\n")
     with pytest.raises(InputError, match="must name the columns"):
         read_table(path)
@@ -137,6 +139,7 @@ def test_workbooks(tmp_path):
         sheet = book.create_sheet(title)
         for row in ["Yields"], [], ["x", "y", "note"], [0.1, 1234.5, "a"], [2, 0.25], [], ["-3", 7]:
             sheet.append(row)
+        sheet["B6"].number_format = "0.00"  # formatted, and still blank
         book.save(tmp_path / f"{title}.xlsx")
     assert table(tmp_path, (tmp_path / "Data.xlsx").read_bytes()) == [X, Y]
     assert table(tmp_path, (tmp_path / "Copy.xlsx").read_bytes(), sheet="Copy") == [X, Y]
