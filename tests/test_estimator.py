@@ -1,7 +1,6 @@
 """The scikit-learn estimator."""
 
 import importlib
-import os
 import sys
 
 import numpy as np
@@ -17,13 +16,9 @@ from sympy import Rational
 import symcert
 from symcert.sklearn import ShapeRegressor
 
-SLOW = {"check_positive_only_tag_during_fit", "check_regressors_train", "check_regressor_data_not_an_array"}
-
 
 @parametrize_with_checks([ShapeRegressor()])
 def test_check_estimator(estimator, check):
-    if check.func.__name__ in SLOW and not os.environ.get("SYMCERT_SLOW"):
-        pytest.skip("it fits 17-digit data in 4 or 10 dimensions; set SYMCERT_SLOW=1")
     check(estimator)
 
 
