@@ -143,6 +143,12 @@ def test_long_tables_are_folded(small):
     assert "<details>" not in small._repr_html_()
 
 
+def test_a_comparison_of_problems_is_not_shown_as_coverage(small):
+    shown = symcert.check(small, small.problem)._repr_html_()
+    assert "Problem: it is the one required." in shown
+    assert "in some case" not in shown
+
+
 def test_showing_a_certificate_claims_no_check():
     shown = symcert.load(PROOFS / "balanced-flow.yaml")._repr_html_()
     assert not re.search(r"\[checked\]|Proved", shown)

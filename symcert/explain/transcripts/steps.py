@@ -20,6 +20,10 @@ LISTED, SAMPLE = 30, 6
 WHOLE = 100
 """The same for what is part of the claim, and not just data: constraints and cases."""
 _FAILURES = 5
+_HOLDS = {
+    "coverage": " every allowed value of the parameters is in some case.",
+    "problem": " it is the one required.",
+}
 
 Cells = Column | tuple[Column, ...] | Callable[[int], Line] | None
 """A column of a table: values, vectors, a function of the row, or a part that is left out."""
@@ -85,8 +89,7 @@ def _step(checks: tuple[Check, ...]) -> Step:
     first, rule = checks[0], checks[0].requirement
     name = f"{f'case {first.case}, ' if first.case else ''}{first.condition.replace('-', ' ')}".capitalize()
     if rule is None:
-        covered = (" every allowed value of the parameters is in some case.",)
-        return Step(say("@:@", name, problems_with(checks, "") or covered), checks)
+        return Step(say("@:@", name, problems_with(checks, "") or _HOLDS.get(first.condition, " it holds.")), checks)
     if rule.condition == "claim":
         name += f" “{rule.at(0)}”"
     elif rule.equation and rule.condition != "loss":
