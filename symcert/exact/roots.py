@@ -33,11 +33,15 @@ class Root:
         left = sign(f(middle)) != sign(f(self.low))  # the root is simple, so f changes sign there
         return Root(self.polynomial, self.low, middle) if left else Root(self.polynomial, middle, self.high)
 
-    def __str__(self) -> str:
+    def roughly(self) -> fmpq:
+        """To nine digits, for display."""
         root = self
         while (root.high - root.low) * 10**9 > abs(root.low):
             root = root.halved()
-        return f"the root of {text(self.polynomial)} in [{self.low}, {self.high}] (≈{rounded(root.low, 7)})"
+        return root.low
+
+    def __str__(self) -> str:
+        return f"the root of {text(self.polynomial)} in [{self.low}, {self.high}] (≈{rounded(self.roughly(), 7)})"
 
 
 def samples(values: Sequence[Value]) -> list[fmpq | Root]:

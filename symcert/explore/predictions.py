@@ -181,9 +181,8 @@ def _regression(certificate: Certificate, problem: Regression, rows: list[Vector
 def _isotonic(problem: Isotonic, theta: Column, rows: list[Vector]) -> Iterator[Prediction]:
     """Order forces these bounds, and the largest height at or before each input is a monotone fit that attains one."""
     levels = ranks(theta, problem.region)
-    turns = [1 if way == "increasing" else -1 for way in problem.directions]
     for at in rows:
-        sides = np.array([turn * (x - c).signs() for turn, x, c in zip(turns, problem.points.x, at)])
+        sides = np.array([turn * (x - c).signs() for turn, x, c in zip(problem.turns, problem.points.x, at)])
         ends, points = [], []
         for way in -1, 1:
             among = np.flatnonzero((way * sides >= 0).all(axis=0))

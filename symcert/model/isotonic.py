@@ -41,8 +41,8 @@ class Isotonic(LeastSquares):
                 raise InputError(f"there are {len(words)} directions, but x has {self.d} coordinates")
         self._close(reader, assume)
         self._merge_rows()
-        turned = (x if way == "increasing" else -x for x, way in zip(self.points.x, self.directions))
-        self.ranks: Array = np.array([ranks(column, self.region) for column in turned])
+        self.turns = tuple(1 if way == "increasing" else -1 for way in self.directions)
+        self.ranks: Array = np.array([ranks(turn * x, self.region) for turn, x in zip(self.turns, self.points.x)])
         """ranks[k, i] is the place of point i along coordinate k, in that coordinate's direction."""
 
     def precedes(self, i: Any, j: Any) -> Array:

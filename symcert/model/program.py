@@ -1,6 +1,6 @@
 """A user's own program: a linear or quadratic objective under linear constraints."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -95,9 +95,23 @@ class Program(Problem):
         mean_slope = Column.of(slope.constant + slope(v) for slope in self.slopes) / 2
         return substitute(self.written, dict.fromkeys(self.names, ZERO)) + self.sign * (mean_slope * v).total()
 
+    def squares(self) -> Iterator[tuple[Value, Column]]:
+        """Each nonzero pivot of H = L D Lᵀ with its column of L, if H is semidefinite. No verdict rests on this."""
+        rows = [slope.gradient for slope in self.slopes]
+        for k in range(len(rows)):
+            if (pivot := rows[k][k]) != 0:
+                column = Column.of(rows[k] / pivot)
+                rows = [Column.of(row - column * row[k]) for row in rows]
+                yield pivot, column
+
+    @cached_property
+    def unknowns(self) -> Column:
+        """The variables, as exact values."""
+        return Column.of(map(symbol, self.names))
+
     @cached_property
     def variables(self) -> tuple[Any, ...]:
-        return tuple(self.expressions(map(symbol, self.names)))
+        return tuple(self.expressions(self.unknowns))
 
     @cached_property
     def objective(self) -> Any:
@@ -109,8 +123,7 @@ class Program(Problem):
         """By name, each as g <= 0 or h == 0."""
         import sympy
 
-        unknowns = Column.of(map(symbol, self.names))
-        sides = (self.expression(row(unknowns)).expand() for row in self.rows)
+        sides = (self.expression(row(self.unknowns)).expand() for row in self.rows)
         signs = (sympy.Eq if equality else sympy.Le for equality in self.equalities)
         return {name: sign(side, 0, evaluate=False) for name, sign, side in zip(self.relations, signs, sides)}
 
@@ -120,8 +133,8 @@ class Program(Problem):
 
     def statement(self) -> dict[str, Any]:
         """Each constraint stands as g <= 0 or h == 0, however it was written."""
-        unknowns, named = Column.of(map(symbol, self.names)), zip(self.relations, self.rows, self.equalities)
-        rows = {f"constraints.{name}": Relation(g(unknowns), "==" if equality else "<=") for name, g, equality in named}
+        named = zip(self.relations, (row(self.unknowns) for row in self.rows), self.equalities)
+        rows = {f"constraints.{name}": Relation(g, "==" if equality else "<=") for name, g, equality in named}
         return super().statement() | {"variables": sorted(self.names), "constraints": len(rows)} | rows
 
     def __str__(self) -> str:

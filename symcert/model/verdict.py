@@ -78,6 +78,11 @@ class Check:
     failed: int = 0
     case: int | None = None
 
+    @property
+    def unmet(self) -> int:
+        """How many places are known to fail or to be open, listed or not."""
+        return max(self.failed, len(self.failures)) + len(self.doubts)
+
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
@@ -117,7 +122,7 @@ class Verdict:
             checks = [check for check in self.checks if check.condition == condition]
             listed = [str(f) for c in checks for f in c.failures[:most]]
             listed += [f"open: {doubt}" for c in checks for doubt in c.doubts[:most]]
-            count = sum(max(check.failed, len(check.failures)) + len(check.doubts) for check in checks)
+            count = sum(check.unmet for check in checks)
             lines += listed[:most] + [f"{condition}: and at least {count - most:,} more"] * (count > most)
         return lines
 

@@ -1,11 +1,9 @@
 """The argument for a program: that a point is optimal, that none is feasible, or that there is no optimum."""
 
-from collections.abc import Iterable
-
 from symcert.errors import counted
 from symcert.exact.column import Column
 from symcert.exact.relations import Relation
-from symcert.exact.values import ONE, ZERO, Value, denominator, symbol
+from symcert.exact.values import denominator, symbol
 from symcert.explain.transcripts.equations import equation
 from symcert.explain.transcripts.steps import LISTED, WHOLE, Cells, number, operand, scaled, table, total
 from symcert.explain.transcripts.story import Story, Witness
@@ -41,9 +39,6 @@ class ProgramStory(Story[Program]):
     def _name(self, k: int) -> Line:
         return (list(self.problem.relations)[k],)
 
-    def _unknowns(self) -> Column:
-        return Column.of(map(symbol, self.problem.names))
-
     def claim(self) -> Blocks:
         problem = self.problem
         yield paragraph(
@@ -59,7 +54,7 @@ class ProgramStory(Story[Program]):
         yield from table("constraint", len(problem.rows), {"name": self._name, "constraint": self._constraint}, WHOLE)
 
     def _constraint(self, k: int) -> Line:
-        return say("$@ @ 0$", self.problem.rows[k](self._unknowns()), "=" if self.problem.equalities[k] else "≤")
+        return say("$@ @ 0$", self.problem.rows[k](self.problem.unknowns), "=" if self.problem.equalities[k] else "≤")
 
     def conditions(self, solutions: list[Solution]) -> Blocks:
         for outcome in dict.fromkeys(solution.outcome for solution in solutions):
@@ -93,11 +88,11 @@ class ProgramStory(Story[Program]):
         problem, v, lam = self.problem, witness.solution.values, witness.solution.multipliers
         if len(problem.names) > LISTED or v is None or lam is None:
             return
-        squares = list(_squares([slope.gradient for slope in problem.slopes]))
+        squares = list(problem.squares())
         poles = {denominator(entry): None for _, row in squares for entry in row}
         if not all(witness.region.proves(Relation(pole, "!=")) for pole in poles):
             return  # a pivot vanishes somewhere in the region; the kernel has split the cases there
-        pivots, moves = Column.of(pivot for pivot, _ in squares), self._unknowns() - v
+        pivots, moves = Column.of(pivot for pivot, _ in squares), problem.unknowns - v
         forms = [(row * moves).total() for _, row in squares]
         if squares:
             yield paragraph(
@@ -108,7 +103,7 @@ class ProgramStory(Story[Program]):
             sign = decide(Requirement("convexity", "", "d_k", pivots, ">=", numbered()), witness.region)
             yield witness.step(say("No pivot $d_k$ is negative."), sign)
         exact, used = problem.expression, [(k, amount) for k, amount in enumerate(lam) if amount != 0]
-        rows = [problem.rows[k](self._unknowns()) for k, _ in used]
+        rows = [problem.rows[k](problem.unknowns) for k, _ in used]
         right = sum(exact(d) * exact(s) ** 2 / 2 for d, s in zip(pivots, forms))
         right -= sum(exact(amount) * exact(g) for (_, amount), g in zip(used, rows))
         printed: list[Math] = [scaled(d / 2, f"s_{k}^2") for k, d in enumerate(pivots, 1)]
@@ -133,12 +128,3 @@ class ProgramStory(Story[Program]):
 
     def limits(self) -> Blocks:
         yield paragraph("Not claimed: that this witness is the only one.")
-
-
-def _squares(hessian: list[Column]) -> Iterable[tuple[Value, Column]]:
-    """Each pivot of L D Lᵀ that is not zero, with its column of L. A zero pivot has a zero row."""
-    for k in range(len(hessian)):
-        if (pivot := hessian[k][k]) != ZERO:
-            column = Column.of(hessian[k] * (ONE / pivot))
-            yield pivot, column
-            hessian = [Column.of(row - column * row[k]) for row in hessian]

@@ -144,7 +144,7 @@ def problems_with(checks: Sequence[Check], opening: str = " But") -> Line:
     """Where some checks fail or are open, in sentences. Empty if they all hold."""
     verdict = Verdict(tuple(checks))
     listed = [*verdict.failures, *verdict.doubts][:_FAILURES]
-    more = sum(max(check.failed, len(check.failures)) + len(check.doubts) for check in checks) - len(listed)
+    more = sum(check.unmet for check in checks) - len(listed)
     found = joined(map(_failure, listed), ";")
     return (
         say("@@@.", opening, found, f"; and so on at {counted(more, 'more place')} at least" * (more > 0))

@@ -98,6 +98,4 @@ def _samples(piece: Piece, name: str, grid: list[fmpq]) -> Iterator[tuple[int, C
 
 def _rational(place: fmpq | roots.Root) -> fmpq:
     """The place, or a number too near it to tell apart in a figure."""
-    while isinstance(place, roots.Root) and (place.high - place.low) * 10**9 > abs(place.low):
-        place = place.halved()
-    return place.low if isinstance(place, roots.Root) else place
+    return place.roughly() if isinstance(place, roots.Root) else place

@@ -53,7 +53,7 @@ def _on_a_line(scene: Scene, axes: Any, k: int, scale: Scale, y: Array, theta: A
         bottom, top = axes.get_ylim()
         far = bottom - _FAR * (top - bottom), top + _FAR * (top - bottom)
         if stepped:
-            band = _order_band(x, theta, axes.get_xlim(), far[:: 1 if problem.directions[0] == "increasing" else -1])
+            band = _order_band(x, theta, axes.get_xlim(), far[:: problem.turns[0]])
         else:
             band = _convex_band(scene, x, order, axes.get_xlim(), scale, far)
         axes.fill_between(*band, color=BLUE, alpha=0.16, linewidth=0, label="all optimal fits")

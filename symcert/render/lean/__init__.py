@@ -76,9 +76,7 @@ def _regression(problem: Regression, solution: Any) -> str:
 
 
 def _isotonic(problem: Isotonic, solution: Any) -> str:
-    return _least_squares(
-        problem, solution, {"directions": [1 if way == "increasing" else -1 for way in problem.directions]}
-    )
+    return _least_squares(problem, solution, {"directions": problem.turns})
 
 
 def _least_squares(problem: LeastSquares, solution: Any, shape: dict[str, Any]) -> str:
@@ -134,18 +132,8 @@ def _program(problem: Program, solution: Any) -> str:
     if solution.multipliers is not None:
         parts["duality"] = _filled("duality", multipliers=[turn * m for turn, m in zip(turns, solution.multipliers)])
     if solution.outcome == "optimal":
-        parts |= {"loss": problem.loss(solution.values), "squares": _lines(map(_record, _squares(problem)))}
+        parts |= {"loss": problem.loss(solution.values), "squares": _lines(map(_record, problem.squares()))}
     return _filled(solution.outcome, **{name: part for name, part in parts.items() if part is not None})
-
-
-def _squares(problem: Program) -> Iterator[tuple[Any, Column]]:
-    """H = Σ pivot l lᵀ. As H is semidefinite, a zero pivot has a zero row, and is passed over."""
-    rows = [slope.gradient for slope in problem.slopes]
-    for k in range(len(rows)):
-        if (pivot := rows[k][k]) != 0:
-            column = Column.of(rows[k] / pivot)
-            rows = [Column.of(row - column * row[k]) for row in rows]
-            yield pivot, column
 
 
 _BODIES: dict[str, Any] = {"regression": _regression, "isotonic": _isotonic, "density": _density, "program": _program}
