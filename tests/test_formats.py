@@ -144,7 +144,7 @@ def test_long_tables_are_folded(small):
 
 
 def test_a_comparison_of_problems_is_not_shown_as_coverage(small):
-    shown = symcert.check(small, small.problem)._repr_html_()
+    shown = symcert.check(small.certificate, small.certificate.problem)._repr_html_()
     assert "Problem: it is the one required." in shown
     assert "in some case" not in shown
 
