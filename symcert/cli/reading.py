@@ -57,8 +57,9 @@ def plot(file: str, output: str, kind: str | None) -> int:
     """Draw a certificate's fit or flow."""
     require_apart([output], [file])
     certificate = symcert.load(file)
+    status = symcert.check(certificate).status  # first, so that drawing a proved certificate does not check it again
     symcert.plot(certificate, output, kind)
-    say([f"{(status := symcert.check(certificate).status)}: wrote {output}"])
+    say([f"{status}: wrote {output}"])
     return STATUS[status]
 
 

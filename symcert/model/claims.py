@@ -42,9 +42,7 @@ class _LeftOutError(Exception):
     pass
 
 
-def read_claim(text: object, problem: Problem, solution: Solution) -> Claim:
-    if not isinstance(text, str):
-        raise InputError("a claim is text, such as 'heights[1] > heights[2]'")
+def read_claim(text: str, problem: Problem, solution: Solution) -> Claim:
     statement, *scope = re.split(r",?\s\bfor (?:all|every)\s", plain(text), maxsplit=1)
     reader = Reader(problem.parameters)
     parts = [part.strip() for part in re.split(r",|\band\b|\bwith\b", scope[0])] if scope else []

@@ -60,7 +60,7 @@ class Failure:
         rule, details = self.requirement, []
         place = ", ".join(filter(None, [self.case and f"case {self.case}", self.at]))  # type: ignore[list-item]
         if rule and self.exact is not None:
-            must = "" if rule.shown else f", but must be {rule.operator.replace('== ', '')} 0".replace("== ", "")
+            must = "" if rule.shown else f", but must be {rule.operator} 0".replace("== ", "")
             details.append(f"{rule.formula} is {brief(self.exact)}{must}")
         details += filter(None, [self.reason, self.point and f"it fails at {describe(self.point)}"])  # type: ignore[list-item]
         name = " ".join(filter(None, [self.condition, rule and rule.equation]))  # type: ignore[list-item]

@@ -55,7 +55,9 @@ def _head_start(sites: Sites, seeds: Cuts) -> InteriorPoint | None:
     with np.errstate(all="ignore"), suppress(ArithmeticError):
         _seed(state, seeds)
         for numbers, gap in HANDOVERS:
-            next(_ for _ in _steps(state) if state.gap < gap * state.weights.min())
+            for _ in _steps(state):
+                if state.gap < gap * state.weights.min():
+                    break
             state.adopt(numbers(sites, state.numbers.bases))
             if evaluated(*state.numbers.cuts(state.heights), state.heights).max(initial=0) > gap**0.4:
                 return None  # they were far off, and an interior point recovers slowly

@@ -28,7 +28,8 @@ class Hulled:
 
     def cuts(self, heights: Array) -> tuple[Index, Array]:
         shift = self.bits + abs(self.hull.sites.vectors).max().bit_length()  # rays have heights per unit of x
-        cuts = self.hull.descend(Column(int(arf(height) * arf(1 << shift)) for height in heights))[1]
+        unit = arf(1 << shift)
+        cuts = self.hull.descend(Column(int(arf(height) * unit) for height in heights))[1]
         return cuts.sites, self.ratios(cuts.coefficients, cuts.coefficients[:, :1])
 
 
