@@ -116,6 +116,9 @@ def bounds(bench: Bench) -> None:
                 (f"d = {d}, m = {m:,}, {name}", ours.regression_task(data, **limits), ours.regression_task(data))
             )
     conclusion(compare(bench, "Slope bounds", pairs, ("bounded", "plain")), 3)
+    data = sample(300, 8, seed=bench.seed)
+    pairs = [("d = 8, m = 300", ours.regression_task(data, slope_min=0, slope_max="0.3"), ours.regression_task(data))]
+    conclusion(compare(bench, "Tight bounds in many dimensions", pairs, ("bounded", "plain")), 3)
 
 
 def saved(bench: Bench) -> None:
