@@ -309,4 +309,6 @@ def _column(operand: Operand) -> Column:
 
 
 def _divided(top: Any, bottom: Any) -> Value:
-    return top / bottom if isinstance(top, fmpq | RationalFunction) else fmpq(top, bottom)
+    if isinstance(top, (fmpq, RationalFunction)):
+        return top if bottom == 1 else top / bottom
+    return fmpq(top, bottom)

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from flint import fmpq
 
 from symcert.errors import UndecidedError
-from symcert.exact.refutations import Refutation
+from symcert.exact.refutations import Cells, Refutation
 from symcert.exact.relations import Outside, Premise, Relation, domain
 from symcert.exact.satisfy import NO_HINTS, Hints, Point, satisfy
-from symcert.exact.values import ZERO, Value
+from symcert.exact.values import ZERO, Value, affine, sign
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,39 @@ class Region:
 
         Raises UndecidedError if it cannot tell, as do the next three methods.
         """
+        if len(premises) == 1 and isinstance(premises[0], Relation) and self._is_beyond_the_ends(premises[0]):
+            return Cells((*self.assumptions, *premises))
         found = satisfy((*self.assumptions, *premises), self.hints)
         return found if isinstance(found, Refutation) else {name: found.get(name, ZERO) for name in self.parameters}
+
+    def _is_beyond_the_ends(self, relation: Relation) -> bool:
+        """Whether it gives a (t − r) the wrong sign, where the region is an interval of t on one side of r.
+
+        That is nearly every question about a family in one parameter, and it takes no search.
+        """
+        if self._interval is None or (line := affine(relation.value)) is None:
+            return False
+        (name, slope, root), (own_name, low, high) = line, self._interval
+        if name == own_name and low is not None and root < low:
+            return sign(slope) not in relation.signs
+        if name == own_name and high is not None and root > high:
+            return -sign(slope) not in relation.signs
+        return False
+
+    @cached_property
+    def _interval(self) -> tuple[str, fmpq | None, fmpq | None] | None:
+        """If all the assumptions are affine in one name: that, and any lower and upper bound which they put on it."""
+        used, lows, highs = set(), [], []
+        for assumption in self.assumptions:
+            if (line := affine(assumption.value)) is None:
+                return None
+            name, slope, root = line
+            used.add(name)
+            if -sign(slope) not in assumption.signs:  # it is false wherever t < root
+                lows.append(root)
+            if sign(slope) not in assumption.signs:
+                highs.append(root)
+        return (used.pop(), max(lows, default=None), min(highs, default=None)) if len(used) == 1 else None
 
     def point(self) -> Point | None:
         """A point of the region, or None if it is empty."""

@@ -97,10 +97,27 @@ class RationalFunction:
     def __add__(self, other: Any) -> Value:
         if isinstance(other, _NUMBERS):  # which leaves it in lowest terms, and not constant
             return RationalFunction(self.top + self.bottom * other, self.bottom) if other else self
+        if self._is_like(other):
+            return self._sum(self.top + other.top)
         return _applied(lambda a, b, c, d: (a + c, b) if b == d else (a * d + c * b, b * d), self, other)
 
     def __sub__(self, other: Any) -> Value:
+        if self._is_like(other):
+            return self._sum(self.top - other.top)
         return self + -other if isinstance(other, (*_NUMBERS, RationalFunction)) else NotImplemented
+
+    def _is_like(self, other: Any) -> bool:
+        """Whether both are polynomials of one ring."""
+        if not isinstance(other, RationalFunction):
+            return False
+        return bool(self.bottom.is_one() and other.bottom.is_one() and self.top.context() is other.top.context())
+
+    def _sum(self, top: fmpq_mpoly) -> Value:
+        """A sum of two such polynomials as a value. It has nothing to cancel, and no higher power of a root."""
+        if top.is_constant():
+            return top.leading_coefficient() if top else ZERO
+        _require_small(top)
+        return RationalFunction(top, self.bottom)
 
     def __rsub__(self, other: Any) -> Value:
         return -self + other if isinstance(other, _NUMBERS) else NotImplemented
@@ -275,6 +292,18 @@ def terms(polynomial: Value) -> dict[Monomial, fmpq]:
 
 def degree(polynomial: Value) -> int:
     return int(polynomial.top.total_degree()) if isinstance(polynomial, RationalFunction) else 0
+
+
+def affine(value: Value) -> tuple[str, fmpq, fmpq] | None:
+    """The name t, the slope a and the root r of a value that is a (t − r) with a ≠ 0. None for any other value."""
+    if not isinstance(value, RationalFunction) or not value.bottom.is_one() or value.top.total_degree() != 1:
+        return None
+    ring = _variables_of(value.top.context())
+    name, *others = ring if len(ring) == 1 else value.variables
+    if others or not isinstance(name, str):
+        return None
+    slope, *constant = value.top.coeffs()
+    return name, slope, -constant[0] / slope if constant else ZERO
 
 
 def monomial(powers: Monomial) -> Value:

@@ -274,3 +274,30 @@ def test_what_is_shown_to_be_empty(assumptions):
 def test_a_point_away_from_the_axes_is_found():
     curved = region("a*b*c > 5", "a^2 + b^2 + c^2 < 30")
     assert all(r.holds(curved.point()) for r in curved.assumptions)
+
+
+def test_an_affine_value_on_an_interval_agrees_with_a_grid_finer_than_the_roots():
+    random, grid = Random(0), [fmpq(k, 2) for k in range(-5, 6)]
+
+    def line(name="a"):
+        return relation(
+            f"{random.choice([-3, -1, 2])}*({name} - ({random.randint(-2, 2)})) {random.choice([*SIGNS])} 0"
+        )
+
+    for _ in range(400):
+        assumptions, asked = tuple(line() for _ in range(random.randint(1, 3))), line(random.choice("aaab"))
+        points = ({"a": a, "b": b} for a in grid for b in (grid if "b" in asked.value.names else grid[:1]))
+        possible = any(all(r.holds(point) for r in (*assumptions, asked)) for point in points)
+        assert isinstance(Region(NAMES, assumptions).settle(asked), dict) == possible
+
+
+@pytest.mark.parametrize("value", ["a + b", "a*a - 9", "a/(a - 5)", "a - sqrt(2)*5", "sqrt(a) - 2", "a + b - b - 4"])
+def test_only_an_affine_value_is_judged_by_the_ends_of_an_interval(value):
+    negative = Reader(NAMES, functions=True).relations(f"{value} < 0")[0]
+    assert negative.holds(region("a >= 1").settle(negative))
+
+
+def test_the_ends_of_two_names_make_no_interval():
+    for assumptions in ("a >= 1", "b <= 5"), ("b <= 5", "a >= 1"):
+        assert region(*assumptions).settle(relation("b < 0"))["b"] < 0
+        assert region(*assumptions).settle(relation("a > 6"))["a"] > 6

@@ -71,10 +71,8 @@ class Basis:
         for z, value in found.items():
             _add(others, value, {w: entry for w, entry in self.columns[z].items() if w in self._factored})
         found |= others
-        for leaving, entering, rates in self._exchanges:
-            if leaving in found:
-                found[entering] = -found[leaving] / rates[leaving]
-                _add(found, found[entering], rates)
+        for exchange in self._exchanges:
+            _follow(found, *exchange)
         size = self._length + len(found) * (2 + len(self._exchanges))
         self.effort.spend(size * cost(next(iter(found.values()), ZERO)))
         return found
@@ -93,8 +91,13 @@ class Basis:
                 found.add(z)
         return found
 
-    def exchange(self, leaving: int, entering: int) -> None:
-        self._exchanges.append((leaving, entering, self.rates(entering)))
+    def exchange(self, leaving: int, entering: int, levels: Sparse | None = None) -> None:
+        """Make one unknown basic in place of another. Any `levels`, which are a `response`, are brought up to date."""
+        rates = self.rates(entering)
+        self._exchanges.append((leaving, entering, rates))
+        if levels is not None:
+            _follow(levels, leaving, entering, rates)
+            self.effort.spend(len(rates) * cost(rates[leaving]))
         del self.basic[leaving]
         self.basic[entering] = None
         self._rates = {}
@@ -122,6 +125,13 @@ def _substituted(steps: list[Step], right: Sparse) -> Sparse:
         if rest:
             found[column] = rest / pivot
     return found
+
+
+def _follow(levels: Sparse, leaving: int, entering: int, rates: Sparse) -> None:
+    """Move the entering unknown until the leaving one is zero, and the other basic ones along with it."""
+    if leaving in levels:
+        levels[entering] = -levels[leaving] / rates[leaving]
+        _add(levels, levels[entering], rates)
 
 
 def _add(total: Sparse, factor: Value, entries: Sparse) -> None:

@@ -57,15 +57,17 @@ class Lemke:
                 return
 
     def _signed(self, key: int) -> bool:
+        """Whether the unknown must not be negative."""
         return key >= self.n or not self.system.free[max(key, ~key)]
 
     def solve(self, sample: Sample) -> Answer:
-        constants = _reduced(self.constants, sample)
-        levels = self.basis.response(constants)
+        """Pivot from the present basis to one that is optimal at the sample."""
+        levels = self.basis.response(_reduced(self.constants, sample))
         for w in self.basis.basic:
             if w < 0 and not self._signed(w) and (s := sample.sign(levels.get(w, ZERO))):
                 return Answer([-s * z for z in self._direction(~w)], False)
-        if (ray := self._pivot_to_the_end(levels, constants, sample)) is not None:
+        self._cross_one_wall(levels, sample)
+        if (ray := self._pivot_to_the_end(levels, sample)) is not None:
             self.reusable = False
             return Answer(self._direction(ray), False)
         found = self._by_terms() if self.numeric else self._in_formulas().response(self.constants)
@@ -96,30 +98,46 @@ class Lemke:
                 found.setdefault(monomial(powers) / denominator(constant), {})[w] = coefficient
         return found
 
-    def _pivot_to_the_end(self, levels: Sparse, constants: Sparse, sample: Sample) -> int | None:
+    def _negative(self, levels: Sparse, sample: Sample) -> list[int]:
+        """The basic unknowns that break their sign."""
+        return [key for key, level in levels.items() if self._signed(key) and sample.sign(level) < 0]
+
+    def _cross_one_wall(self, levels: Sparse, sample: Sample) -> None:
+        """Just beyond a wall of the last case one unknown is negative. As a rule its partner simply takes its place."""
+        if len(negative := self._negative(levels, sample)) == 1:
+            (key,) = negative
+            if sample.sign(self.basis.rates(~key).get(key, ZERO)) > 0:
+                self.basis.exchange(key, ~key, levels)
+
+    def _pivot_to_the_end(self, levels: Sparse, sample: Sample) -> int | None:
         """Bring every signed unknown up to zero, or give the one that can grow without end."""
-        basis, start = self.basis, [key for key in self.basis.basic if self._signed(key)]
-        if all(sample.sign(levels.get(key, ZERO)) >= 0 for key in start):
+        if not self._negative(levels, sample):
             return None
-        lift = {w: ONE for w in start if w < 0}  # the column that raises each of these by one, and nothing else
-        for z in (key for key in start if key >= 0):
-            for w, entry in self.columns[z].items():
-                lift[w] = lift.get(w, ZERO) - entry
-        self.columns[self.artificial] = {w: entry for w, entry in lift.items() if entry}
-        basis.set_column(self.artificial, _reduced(lift, sample))
+        basis, start = self.basis, [key for key in self.basis.basic if self._signed(key)]
+        self._set_artificial(start, sample)
         entering = self.artificial
         falls: Sparse = dict.fromkeys(start, ONE)
         for step in count(1):
             progress.report(f"active set {step}")
-            basis.exchange(leaving := self._first_to_zero(levels, falls, start, sample), entering)
-            entering = ~leaving
+            leaving = self._first_to_zero(levels, falls, start, sample)
+            basis.exchange(leaving, entering, levels)
             if leaving == self.artificial:
                 return None
+            entering = ~leaving
             rates = basis.rates(entering).items()
-            if not (falls := {key: -rate for key, rate in rates if self._signed(key) and sample.sign(rate) < 0}):
+            falls = {key: -rate for key, rate in rates if self._signed(key) and sample.sign(rate) < 0}
+            if not falls:
                 break
-            levels = basis.response(constants)
         return entering
+
+    def _set_artificial(self, raised: list[int], sample: Sample) -> None:
+        """Give it the column with which it raises each of some basic unknowns by one, and no other."""
+        lift = {w: ONE for w in raised if w < 0}
+        for z in (key for key in raised if key >= 0):
+            for w, entry in self.columns[z].items():
+                lift[w] = lift.get(w, ZERO) - entry
+        self.columns[self.artificial] = {w: entry for w, entry in lift.items() if entry}
+        self.basis.set_column(self.artificial, _reduced(lift, sample))
 
     def _first_to_zero(self, levels: Sparse, falls: Sparse, start: list[int], sample: Sample) -> int:
         """The ratio test. Ties are broken as if the k-th unknown of the starting basis were ε^k larger."""

@@ -12,7 +12,7 @@ from symcert.exact.region import Region
 from symcert.exact.relations import Relation, is_linear, strictly
 from symcert.exact.roots import Root
 from symcert.exact.satisfy import Point
-from symcert.exact.values import ONE, ZERO, Value, degree, functions, names, sign, terms
+from symcert.exact.values import ONE, Value, affine, degree, functions, names, sign, terms
 from symcert.model.certificate import Case
 
 STEP = fmpq(1, 10**9)
@@ -35,18 +35,17 @@ def beyond_walls(region: Region, assume: Sequence[Relation]) -> Iterator[Point]:
 
 def tightest(relations: Iterable[Relation]) -> list[Relation]:
     """The relations, with only the strongest of those that bound one parameter from one side."""
-    bounds: dict[object, tuple[tuple[fmpq, bool], Relation]] = {}
+    bounds: dict[tuple[str, int], tuple[tuple[fmpq, bool], Relation]] = {}
     others = []
     for relation in relations:
-        coefficients = dict(terms(relation.value)) if is_linear(relation) and relation.operator != "==" else {}
-        constant = coefficients.pop((), ZERO)
-        if len(coefficients) != 1:
+        if relation.operator in ("==", "!=") or (line := affine(relation.value)) is None:
             others.append(relation)
             continue
-        ((name, slope),), side = coefficients.items(), sum(relation.signs)
-        key, room = (name, side * sign(slope)), (side * constant / abs(slope), 0 in relation.signs)
-        if key not in bounds or room < bounds[key][0]:
-            bounds[key] = room, relation
+        name, slope, root = line
+        side = 1 if sign(slope) in relation.signs else -1  # whether it holds above the root or below it
+        room = -side * root, 0 in relation.signs
+        if (name, side) not in bounds or room < bounds[name, side][0]:
+            bounds[name, side] = room, relation
     return [relation for _, relation in bounds.values()] + others
 
 
