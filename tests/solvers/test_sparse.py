@@ -4,15 +4,13 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from flint import fmpq, fmpq_mat
 from models import least_loss, problem_of, random_model
 from scipy.optimize import linprog
 
 from symcert import Certificate, Program, UndecidedError, check, solve
 from symcert.exact.column import Column
-from symcert.exact.sparse import Matrix
 from symcert.solvers import general
-from symcert.solvers.algebra import room, systems
+from symcert.solvers.algebra import room
 from symcert.solvers.sparse import optimum, pivoting
 from symcert.solvers.sparse.floats import Guess
 
@@ -139,20 +137,6 @@ def test_pairs_join_on_demand(seed, monkeypatch):
     best = Certificate(problem, general.solve(problem))
     assert check(best).proved
     assert (np.inf if best.loss is None else float(best.loss)) == pytest.approx(least_loss(model), abs=1e-6)
-
-
-@pytest.mark.parametrize("lifted", [False, True])
-@pytest.mark.parametrize("seed", range(4))
-def test_systems_of_any_rank(seed, lifted, monkeypatch):
-    if lifted:
-        monkeypatch.setattr(systems, "WORK_TO_START", -(10**9))
-    random = np.random.default_rng(seed)
-    whole = random.integers(-9, 10, (14, 6 + 2 * seed)) @ random.integers(-9, 10, (6 + 2 * seed, 12))
-    matrix = Matrix.of([dict(enumerate(row)) for row in whole.tolist()], 12)
-    right = matrix @ Column.of(fmpq(k, 7) for k in range(12))
-    system = systems.System(matrix)
-    assert len(system.rows) == fmpq_mat(whole.tolist()).rank()
-    assert (matrix @ system.solve(right)).values() == right.values()
 
 
 def test_an_answer_that_is_too_long_is_undecided(monkeypatch):

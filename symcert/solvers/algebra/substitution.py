@@ -11,6 +11,9 @@ from symcert.solvers.algebra.room import require_room
 
 LONG = 512
 """Bits of a denominator from which it is quicker to multiply every number by it than to pay for its gcds."""
+MOST_GROWTH = 4
+"""The scale may be this many times as long as the denominator for whose sake it grows. Independent parts of a system
+have different denominators, and their product would make every number as long as all of them together."""
 
 
 class Substitution:
@@ -24,12 +27,14 @@ class Substitution:
     def forward(self, steps: list[Step]) -> None:
         """Do to the right side what the steps did to the rows."""
         right = self.right
-        for row, _, pivot, _, below in steps:
+        for row, _, pivot, beside, below in steps:
             if below and right[row]:
                 factor = right[row] / pivot
                 for i, entry in below.items():
                     right[i] -= entry * factor
-                self._shorten(factor)
+                self._require_room(factor)
+                if not beside:  # so the factor is an unknown. Any other has a denominator that will cancel.
+                    self._clear_denominator(factor)
 
     def backward(self, steps: list[Step]) -> None:
         """Solve for each step's unknown in turn, from the last."""
@@ -40,13 +45,20 @@ class Substitution:
                 rest -= entry * solution[j]
             if rest:
                 solution[column] = rest / pivot
-                self._shorten(solution[column])
+                self._require_room(solution[column])
+                self._clear_denominator(solution[column])
 
-    def _shorten(self, value: fmpq) -> None:
+    def _require_room(self, value: fmpq) -> None:
+        """For as many numbers of its length as there are equations."""
         if (bits := value.height_bits()) > LONG:
             require_room(bits * len(self.right))
-            if value.q.bit_length() > LONG:
-                self.multiply(value.q)
+
+    def _clear_denominator(self, unknown: fmpq) -> None:
+        """Take a long denominator into the scale, since the unknowns that follow are likely to share it."""
+        if (bits := unknown.q.bit_length()) > LONG:
+            own = (unknown / self.scale).q
+            if self.scale.bit_length() + bits <= MOST_GROWTH * own.bit_length():
+                self.multiply(unknown.q)
 
     def multiply(self, factor: fmpz) -> None:
         self.scale *= factor
