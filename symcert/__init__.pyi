@@ -10,7 +10,7 @@ from .explain.plots import plot as plot
 from .explain.proving import prove as prove
 from .explain.theorems import theorem as theorem
 from .explain.theorems import theorems as theorems
-from .explain.transcripts.outline import transcript as transcript
+from .explain.transcripts import transcript as transcript
 from .explore.counterexamples import find_counterexample as find_counterexample
 from .explore.interpolation import interpolate as interpolate
 from .explore.predictions import predict as predict

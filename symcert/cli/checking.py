@@ -62,7 +62,7 @@ class Mark:
 @click.option("-o", "--output", metavar="FILE", help="Save the certificate, as completed, if it is proved.")
 def check(files: tuple[str, ...], problem: str | None, as_json: bool, **given: Any) -> int:
     """Judge certificates, and explain each rejection."""
-    from symcert.explain.summary import table
+    from symcert.explain.terminal import table
     from symcert.files.certificates import load_problem
 
     if given["output"] is not None:
@@ -92,7 +92,7 @@ def check(files: tuple[str, ...], problem: str | None, as_json: bool, **given: A
 
 
 def _judge(mark: Mark, required: Problem | None, given: dict[str, Any]) -> None:
-    from symcert.explain.summary import headline
+    from symcert.explain.summaries import headline
     from symcert.model.standalone import Standalone
 
     certificate = symcert.load(mark.file, required)
@@ -135,7 +135,8 @@ def _judge(mark: Mark, required: Problem | None, given: dict[str, Any]) -> None:
 
 
 def _on_a_bound(certificate: Certificate, verdict: Verdict, tolerance: Any) -> list[str]:
-    from symcert.explain.summary import at_most, bound
+    from symcert.explain.summaries import bound
+    from symcert.explain.terminal import at_most
 
     notes = list(bound(certificate))
     if not verdict and (unit := certificate.problem.gap_unit(certificate.solution)) != 0:

@@ -123,7 +123,7 @@ def _conflict(certificate: Any, kept: Sequence[int]) -> str:
 
 
 def _report(certificate: Certificate, output: str | None) -> None:
-    from symcert.explain.summary import headline, summary
+    from symcert.explain.summaries import headline, summary
     from symcert.kernel import require_checked
 
     try:

@@ -67,7 +67,7 @@ def _as_json(prediction: Any) -> str:
 
 def _lines(found: list[Any], points: Sequence[Column]) -> Iterator[str]:
     from symcert.exact.printing import brief
-    from symcert.explain.summary import table
+    from symcert.explain.terminal import table
     from symcert.explore.results import shown
 
     names = list(found[0].rules())

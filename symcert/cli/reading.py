@@ -31,7 +31,7 @@ def transcript(file: str, output: str | None, full: bool, fragment: bool, settin
 @FRAGMENT
 def theorem(name: str | None, output: str | None, fragment: bool) -> int:
     """List the general theorems, or prove one."""
-    from symcert.explain.summary import table
+    from symcert.explain.terminal import table
 
     if name is not None:
         require_apart([output], [])

@@ -7,7 +7,7 @@ own. A formula of the user's is kept as its tree.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -84,7 +84,9 @@ class Proof:
 def math(template: str, *fillers: Filler) -> Math:
     """A formula, with a filler for each @."""
     first, *rest = template.split("@")
-    pieces = [first, *(p for filler, after in zip(fillers, rest, strict=True) for p in (*_pieces(filler), after))]
+    pieces: list[Piece] = [first]
+    for filler, after in zip(fillers, rest, strict=True):
+        pieces += [*_pieces(filler), after]
     return Math(tuple(filter(None, pieces)))
 
 
@@ -96,6 +98,11 @@ def _pieces(filler: Filler) -> tuple[Piece, ...]:
     if isinstance(filler, Relation):
         return (compared(filler),)
     return (known(filler),)
+
+
+def commas(fillers: Sequence[Filler]) -> Math:
+    """Formulas in a row, as in "a, b, c"."""
+    return math(", ".join("@" * len(fillers)), *fillers)
 
 
 def say(template: str, *fillers: Filler | Line) -> Line:
@@ -111,7 +118,10 @@ def say(template: str, *fillers: Filler | Line) -> Line:
             spans.append(math(part[1:-1], *(left.pop(0) for _ in range(part.count("@")))))  # type: ignore[arg-type]
         else:
             filler = left.pop(0) if part == "@" else part
-            spans += filler if isinstance(filler, tuple) else [filler if isinstance(filler, str) else math("@", filler)]
+            if isinstance(filler, tuple):
+                spans += filler
+            else:
+                spans.append(filler if isinstance(filler, str) else math("@", filler))
     return tuple(spans)
 
 
@@ -120,7 +130,10 @@ def paragraph(template: str, *fillers: Filler | Line, lead: str = "") -> Paragra
 
 
 def joined(lines: Iterable[Line], separator: str = ", ") -> Line:
-    return tuple(span for k, line in enumerate(lines) for span in ((separator, *line) if k else line))
+    spans: list[str | Math] = []
+    for k, line in enumerate(lines):
+        spans += (separator, *line) if k else line
+    return tuple(spans)
 
 
 def listed(lines: Iterable[Line], last: str = "and") -> Line:

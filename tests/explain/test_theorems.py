@@ -16,7 +16,7 @@ from symcert import InputError, Theorem
 from symcert.exact.region import Region
 from symcert.exact.syntax import Number, Sum
 from symcert.explain import theorems
-from symcert.explain.transcripts import general
+from symcert.explain.transcripts.theorems import citing
 from symcert.kernel.identity import identity
 from symcert.kernel.theorems import judge
 from symcert.kernel.theorems.instances import Evaluation, Instance
@@ -370,7 +370,7 @@ def test_the_commands_print_the_statement_and_not_the_title_as_checked(run):
 
 
 def test_a_theorem_inside_another_transcript_has_labels_of_its_own():
-    blocks = list(general.in_full("moments"))
+    blocks = list(citing.in_full("moments"))
     labels = {f"({block.label})" for block in blocks if isinstance(block, Equation) and block.label}
     assert labels == {"(T.8)", "(T.9)", "(T.15a)", "(T.15b)"}
     assert {span for block in blocks for span in spans(block) if isinstance(span, Reference)} == labels

@@ -13,8 +13,9 @@ import symcert
 from symcert import Certificate, Density, Isotonic, Program, Regression, solve, transcript
 from symcert.exact.reading import Reader
 from symcert.exact.region import Region
-from symcert.explain.transcripts import duals, expansion
+from symcert.explain.transcripts.certificates import expansion
 from symcert.explain.transcripts.reasons import because
+from symcert.explain.transcripts.stories import dual_program
 from symcert.render.proof import Equation, Step, Table
 from symcert.render.text import words
 
@@ -248,7 +249,7 @@ def test_its_own_letters_are_never_the_users(name):
 
 def test_a_false_step_is_an_error_and_is_never_printed(monkeypatch):
     program = solve(Program(["a"], minimize="a", constraints=["a >= 1"]))
-    monkeypatch.setattr(duals, "_multipliers", lambda rows, witness: [witness.loss + 1])
+    monkeypatch.setattr(dual_program, "_multipliers", lambda rows, witness: [witness.loss + 1])
     with pytest.raises(symcert.SymcertError, match="a step of the transcript is false"):
         transcript(program)
     monkeypatch.setattr(expansion, "square", lambda tree: tree)

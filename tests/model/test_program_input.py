@@ -9,7 +9,7 @@ import sympy
 from scipy import sparse
 
 from symcert import InputError, Isotonic, Program, Regression, audit, check, load, save, solve
-from symcert.explain.summary import summary
+from symcert.explain.summaries import summary
 from symcert.kernel.comparisons import same_problem
 
 u, v = sympy.symbols("u v")

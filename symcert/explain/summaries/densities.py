@@ -7,7 +7,7 @@ import numpy as np
 
 from symcert.exact.column import Column
 from symcert.exact.printing import brief
-from symcert.explain.summary import ROWS, abridged, readable, table
+from symcert.explain.terminal import ROWS, abridged, readable, table
 from symcert.model.density import Density
 from symcert.model.solution import Solution
 

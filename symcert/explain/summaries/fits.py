@@ -13,7 +13,7 @@ from symcert.exact.column import Array, Column, Index
 from symcert.exact.printing import brief, rounded
 from symcert.explain.floats import nearest_floats
 from symcert.explain.rows import input_names
-from symcert.explain.summary import ROWS, abridged, exact_and_decimal, readable, table
+from symcert.explain.terminal import ROWS, abridged, exact_and_decimal, readable, table
 from symcert.kernel.duality import Duality
 from symcert.kernel.questions.predictions import scope_of_ranges
 from symcert.model.fit import Fit

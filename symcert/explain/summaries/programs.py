@@ -8,7 +8,7 @@ import numpy as np
 from symcert.errors import counted
 from symcert.exact.column import Column, Index
 from symcert.exact.printing import brief
-from symcert.explain.summary import ROWS, exact_and_decimal, readable, table
+from symcert.explain.terminal import ROWS, exact_and_decimal, readable, table
 from symcert.model.program import Program
 from symcert.model.solution import Solution
 from symcert.solvers.algebra.magnitudes import Magnitudes

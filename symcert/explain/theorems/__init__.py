@@ -10,7 +10,7 @@ from symcert.files import trees
 from symcert.model.keys import one_of
 
 if TYPE_CHECKING:
-    from symcert.explain.transcripts.printed import Transcript
+    from symcert.explain.transcripts.document import Transcript
     from symcert.model.theorems.theorem import Theorem
 
 NAMES = (

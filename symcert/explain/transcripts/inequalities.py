@@ -10,8 +10,8 @@ from symcert.exact.relations import Relation
 from symcert.exact.syntax import Name
 from symcert.exact.values import variable_of
 from symcert.explain.proving import remarks
+from symcert.explain.transcripts.document import Transcript
 from symcert.explain.transcripts.passages import NEW_PARAGRAPH, Passages, chained, formulas, opening, paragraphs
-from symcert.explain.transcripts.printed import Transcript
 from symcert.explain.transcripts.reasons import Reasons
 from symcert.kernel import check
 from symcert.kernel.verdict import Verdict

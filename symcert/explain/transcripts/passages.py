@@ -1,6 +1,6 @@
 """Sentences, displays and tables, and the paragraphs that they make."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import TypeAlias
@@ -12,7 +12,20 @@ from symcert.exact.relations import SYMBOLS, Relation
 from symcert.exact.syntax import Comparison, Tree
 from symcert.exact.values import Value
 from symcert.model.requirement import Place
-from symcert.render.proof import Block, Equation, Filler, Line, Math, Paragraph, Reference, Table, listed, math, say
+from symcert.render.proof import (
+    Block,
+    Equation,
+    Filler,
+    Line,
+    Math,
+    Paragraph,
+    Reference,
+    Table,
+    commas,
+    listed,
+    math,
+    say,
+)
 from symcert.render.trees import compared, known
 
 Passage: TypeAlias = Line | Block
@@ -20,6 +33,8 @@ Passage: TypeAlias = Line | Block
 Passages: TypeAlias = Iterator[Passage]
 Cells: TypeAlias = Column | tuple[Column, ...] | Callable[[int], Line] | None
 """A column of a table: values, vectors, a function of the row, or a part that is left out."""
+Columns: TypeAlias = dict[str | Line, Cells]
+"""Those of a table, by their headings."""
 
 NEW_PARAGRAPH = Paragraph(())
 
@@ -54,6 +69,11 @@ def formulas(trees: Iterable[Tree | Comparison | Math], last: str = "and") -> Li
     return listed((say("@", tree) for tree in trees), last)
 
 
+def quotations(texts: Iterable[str]) -> Line:
+    """As in "“a”, “b” and “c”"."""
+    return listed((f"“{text}”",) for text in texts)
+
+
 def equalities(values: Iterable[tuple[Tree, Value]]) -> Line:
     """As in "a = b = 1 and c = 2". Neighbours with the same value stand together."""
     runs = ([*(name for name, _ in run), known(value)] for value, run in groupby(values, lambda pair: pair[1]))
@@ -66,7 +86,7 @@ def chain(trees: Sequence[Tree], sign: str = "=") -> Math:
 
 def vector(entries: Sequence[Tree]) -> Math:
     """One entry stands alone, and several in brackets."""
-    return math("@" if len(entries) == 1 else f"({', '.join('@' * len(entries))})", *entries)
+    return math("@" if len(entries) == 1 else "(@)", commas(entries))
 
 
 def as_written(relation: Relation) -> Comparison:
@@ -99,7 +119,7 @@ def place_in_words(place: Place) -> str:
     return f"point {place}" if len(place.points) == 1 else str(place).replace("->", "→")
 
 
-def table(columns: Mapping[str | Line, Cells], count: int, most: int | None = None, noun: str = "row") -> Passages:
+def table(columns: Columns, count: int, most: int | None = None, noun: str = "row") -> Passages:
     """Columns by their headings. Of `count` rows it has the first `most`, and then says so."""
     present = {heading: cells for heading, cells in columns.items() if cells is not None}
     shown = count if most is None else min(count, most)
