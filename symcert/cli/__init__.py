@@ -7,8 +7,7 @@ import click
 
 from symcert.cli import checking, fitting, predicting, proving, reading
 from symcert.cli.arguments import prepared
-from symcert.cli.console import complain, status_of
-from symcert.cli.process import close_streams, open_streams, watched
+from symcert.cli.console import close_streams, complain, open_streams, status_of
 from symcert.errors import on_command_line
 
 _UNWRITABLE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO)
@@ -28,8 +27,7 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     open_streams()
     was = on_command_line.set(True)
-    with watched(typing="-" in arguments and sys.stdin is not None and sys.stdin.isatty()):
-        status = _run(arguments)
+    status = _run(arguments)
     on_command_line.reset(was)
     close_streams()
     sys.exit(status)
@@ -39,7 +37,10 @@ def _run(arguments: list[str]) -> int:
     """Not click's own `main`, which exits with 1, our "rejected", on Ctrl-C or a closed pipe."""
     try:
         with symcert.make_context("symcert", prepared(symcert, arguments)) as context:
-            return int(symcert.invoke(context) or 0)
+            from symcert.cli.watching import watched  # `--help` has ended by now, and need not import it
+
+            with watched(typing="-" in arguments and sys.stdin is not None and sys.stdin.isatty()):
+                return int(symcert.invoke(context) or 0)
     except click.exceptions.Exit as done:
         return done.exit_code
     except click.ClickException as error:

@@ -1,6 +1,5 @@
 """What click leaves undone: noticing an option that lacks its value, and expanding wildcards."""
 
-import glob
 import os
 import re
 
@@ -46,4 +45,6 @@ def _matches(word: str) -> list[str]:
     """The files that a pattern such as `*.yaml` stands for, since shells on Windows pass it on as it is."""
     if os.path.lexists(word) or not {"*", "?"} & set(word):
         return [word]
+    import glob
+
     return sorted(glob.glob(word.replace("[", "[[]"))) or [word]

@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     from symcert.model.problem import Problem
     from symcert.model.standalone import Standalone
 
-_WORST_FIRST = [4, 2, 1, 3, 0]
+_WORDS = {4: "error", 2: "unusable", 1: "rejected", 3: "undecided", 0: "proved"}
+"""The exit statuses, worst first. Several files exit with the worst of theirs."""
 
 
 @dataclass
@@ -48,7 +49,7 @@ class Mark:
     def word(self) -> str:
         if self.verdict is not None and not self.error:
             return self.verdict.status
-        return {1: "rejected", 2: "unusable", 3: "undecided"}.get(self.status, "error")
+        return _WORDS[self.status]
 
 
 @click.command()
@@ -88,7 +89,7 @@ def check(files: tuple[str, ...], problem: str | None, as_json: bool, **given: A
         counts = Counter(mark.word for mark in sorted(marks, key=lambda mark: mark.status))
         totals = ", ".join(f"{count} {word}" for word, count in counts.items())
         say(["", *table(["file", "verdict", "unmet", "fit"], map(_row, marks)), totals])
-    return min((mark.status for mark in marks), key=_WORST_FIRST.index)
+    return min((mark.status for mark in marks), key=list(_WORDS).index)
 
 
 def _judge(mark: Mark, required: Problem | None, given: dict[str, Any]) -> None:
@@ -122,16 +123,21 @@ def _judge(mark: Mark, required: Problem | None, given: dict[str, Any]) -> None:
     if given["output"]:  # otherwise a class's certificates need not all stay in memory
         mark.certificate = certificate
     if verdict.failures:
-        if required and "problem" in verdict.passed and not required.parameters:
-            with suppress(InputError):  # a program may list its variables in another order
-                certificate = certificate.replace(problem=required)  # so that a whole class shares one solve
-        try:
-            mark.notes += symcert.diagnose(certificate, verdict)
-            mark.fit = _fit_in_words(certificate, verdict)
-        except Exception as error:  # the search for a cause never changes the verdict
-            mark.notes.append(f"The search for a cause stopped: {status_of(error)[1]}")
+        _diagnose(mark, certificate, verdict, required)
     elif not given["complete"] and any(doubt.condition == "complete" for doubt in verdict.doubts):
         mark.notes.append("Run it with --complete to search for the missing parts.")
+
+
+def _diagnose(mark: Mark, certificate: Certificate, verdict: Verdict, required: Problem | None) -> None:
+    """The search for a cause never changes the verdict, even if it fails."""
+    if required and "problem" in verdict.passed and not required.parameters:
+        with suppress(InputError):  # a program may list its variables in another order
+            certificate = certificate.replace(problem=required)  # so that a whole class shares one solve
+    try:
+        mark.notes += symcert.diagnose(certificate, verdict)
+        mark.fit = _fit_in_words(certificate, verdict)
+    except Exception as error:
+        mark.notes.append(f"The search for a cause stopped: {status_of(error)[1]}")
 
 
 def _on_a_bound(certificate: Certificate, verdict: Verdict, tolerance: Any) -> list[str]:
@@ -172,13 +178,18 @@ def _print_text(mark: Mark) -> None:
 def _print_json(mark: Mark) -> None:
     verdict = mark.verdict
     passed, failures, doubts = ([], [], []) if verdict is None else (verdict.passed, verdict.failures, verdict.doubts)
-    found = {"file": mark.file, "verdict": mark.word}
-    lists = {"passed": passed, "failures": [_described(failure) for failure in failures]}
-    extras = {"problem": mark.problem, "open": [_described(doubt) for doubt in doubts]}
-    gap = str(verdict.exact_gap) if verdict is not None and mark.word == "bounded" else ""
-    more = {"gap": gap, "fit": mark.fit, "supplied": mark.supplied, "diagnosis": mark.notes, "error": mark.error}
-    more["statement"] = mark.statement
-    say(json.dumps({**found, **lists, **{key: item for key, item in (extras | more).items() if item}}))
+    always = {"file": mark.file, "verdict": mark.word, "passed": passed, "failures": list(map(_described, failures))}
+    if_any = {
+        "problem": mark.problem,
+        "open": list(map(_described, doubts)),
+        "gap": str(verdict.exact_gap) if verdict is not None and mark.word == "bounded" else "",
+        "fit": mark.fit,
+        "supplied": mark.supplied,
+        "diagnosis": mark.notes,
+        "error": mark.error,
+        "statement": mark.statement,
+    }
+    say(json.dumps(always | {key: item for key, item in if_any.items() if item}))
 
 
 def _described(failure: Failure) -> dict[str, Any]:

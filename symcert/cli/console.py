@@ -1,5 +1,6 @@
-"""Printing: results, complaints, and the line that shows progress."""
+"""The standard streams: results, complaints, and the line that shows progress."""
 
+import io
 import os
 import re
 import sys
@@ -68,6 +69,26 @@ class ProgressLine:
 
 
 PROGRESS = ProgressLine()
+
+
+def open_streams() -> None:
+    """Give each closed standard stream the null device, or the next file opened would get its number and its text."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        pass
+    os.close(descriptor)
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def close_streams() -> None:
+    """Discard what cannot be written, or Python would try again on its way out, and exit with a status of its own."""
+    for stream in sys.stdout, sys.stderr:
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def inert(text: str) -> str:

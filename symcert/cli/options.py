@@ -22,7 +22,7 @@ def options(*decorators: Decorator) -> Decorator:
     return apply
 
 
-def split_names(text: str) -> list[str]:
+def _split_names(text: str) -> list[str]:
     """Names joined by commas. One that holds a comma goes in double quotes, as in CSV."""
     names = next(csv.reader([text.replace("，", ",").replace("\n", " ").replace("\r", " ")], skipinitialspace=True))
     return [name.strip() for name in names or [""]]
@@ -32,7 +32,7 @@ def columns(flag: str, text: str, required: bool = False) -> Decorator:
     """An option that names several columns, with commas or by being repeated."""
 
     def names(_context: object, _option: object, given: tuple[str, ...]) -> list[str]:
-        return [name for part in given for name in split_names(part)]
+        return [name for part in given for name in _split_names(part)]
 
     return click.option(flag, metavar="A,B", multiple=True, required=required, callback=names, help=text)
 

@@ -65,6 +65,7 @@ def _in_options(error: InputError, shape: str, given: dict[str, Any], columns: A
 
 
 def _settings(shape: str, given: dict[str, Any]) -> dict[str, Any]:
+    """The keywords for the shape, which no one option gives."""
     if shape == "density":
         return {"shape": given["direction"]}
     rising, falling = (_chosen(given["x"], given.get(key, []), f"--{key}") for key in ("increasing", "decreasing"))
@@ -75,12 +76,15 @@ def _settings(shape: str, given: dict[str, Any]) -> dict[str, Any]:
         if limit is not None:
             raise InputError("an isotonic fit has no slopes to bound", "--lipschitz")
         return {"directions": ["decreasing" if down else "increasing" for down in falling]}
-    low = [0 if up else None if limit is None else -limit for up in rising]
-    return {"shape": shape, "slope_min": low, "slope_max": [0 if down else limit for down in falling]}
+    least = None if limit is None else -limit
+    slope_min = [0 if up else least for up in rising]
+    slope_max = [0 if down else limit for down in falling]
+    return {"shape": shape, "slope_min": slope_min, "slope_max": slope_max}
 
 
 def _chosen(inputs: list[str], named: list[str], flag: str) -> list[bool]:
-    from symcert.files.sheets import folded
+    """For each input, whether an option names it."""
+    from symcert.files.headers import folded
 
     chosen = set()
     for name in named:

@@ -12,7 +12,7 @@ import symcert
 from symcert.cli import tables
 from symcert.cli.console import complain, say
 from symcert.cli.loading import SET, load_certificate, with_settings
-from symcert.cli.options import split_names
+from symcert.cli.options import columns
 from symcert.cli.outputs import require_outputs
 from symcert.errors import InputError, counted, inside
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 @click.argument("file")
 @click.option("--at", metavar="A,B", multiple=True, help="The coordinates of a point, then any covariates. Repeatable.")
 @click.option("--table", metavar="TABLE", help="A table of points.")
-@click.option("--x", metavar="A,B", help="Its columns, if they are not those that the fit came from.")
+@columns("--x", "Its columns, if they are not those that the fit came from.")
 @tables.READING
 @SET
 @click.option("-o", "--output", metavar="OUT", help="Write the table again, as .csv or .tsv, with the predictions.")
@@ -48,7 +48,7 @@ def predict(file: str, at: tuple[str, ...], table: str | None, output: str | Non
         with inside("--at"):
             points = Reader().coordinates([point.replace("，", ",").split(",") for point in at])
     else:
-        names = split_names(given["x"]) if given["x"] else list(column_names(certificate.problem, count))
+        names = given["x"] or list(column_names(certificate.problem, count))
         read, points = tables.points(table, names, certificate.source, given)
     with inside("--at" if table is None else "--x"):
         require_width(certificate.problem, points, count)

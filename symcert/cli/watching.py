@@ -1,6 +1,5 @@
-"""The process's streams and signals. Whatever state they are in, the exit status must not read as a false verdict."""
+"""What goes on beside a command's work: its progress is drawn, and a signal stops it at once."""
 
-import io
 import os
 import signal
 import socket
@@ -16,26 +15,6 @@ from symcert.cli.console import PROGRESS
 _STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 _TICK = 0.25
 """Seconds between two drawings of the progress line."""
-
-
-def open_streams() -> None:
-    """Give each closed standard stream the null device, or the next file opened would get its number and its text."""
-    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
-        pass
-    os.close(descriptor)
-    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-
-
-def close_streams() -> None:
-    """Discard what cannot be written, or Python would try again on its way out, and exit with a status of its own."""
-    for stream in sys.stdout, sys.stderr:
-        try:
-            stream.flush()
-        except OSError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextmanager
