@@ -4,7 +4,7 @@ import pytest
 from cases import MOTZKIN
 
 from symcert import SymcertError, Theorem, UndecidedError, transcript
-from symcert.exact import limits
+from symcert.exact import limits, printing
 from symcert.exact.reading import Reader
 from symcert.exact.region import Region
 
@@ -42,3 +42,10 @@ def test_a_tower_of_powers_is_not_enclosed():
 def test_a_long_name_still_leaves_room_for_its_formula():
     theorem = Theorem({"rows": ["r"]}, assume={"w" * 200: "w[r] > 1"}, show={"total": "sum(r, w[r]) > 0"})
     assert "w" * 200 in transcript(theorem).latex()
+
+
+@pytest.mark.parametrize("written", ["t^366661^666666666666666666666666^t", "log(2^70*990000999901)"])
+def test_a_long_number_under_a_function_is_read_back_in_the_same_form(written):
+    reader = Reader(NAMES, functions=True)
+    value = reader.value(written)
+    assert reader.value(printing.text(value)) == value

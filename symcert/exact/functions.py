@@ -203,4 +203,15 @@ def _extreme(kind: type[Extreme], arguments: Sequence[Value]) -> Value:
 def _primes(number: fmpq) -> list[tuple[fmpz, int]]:
     """Whole numbers with powers, whose product is a positive number. A large one need not be prime."""
     sides = (number.p, 1), (number.q, -1)
-    return [(base, s * int(power)) for part, s in sides for base, power in part.factor(trial_limit=PRIMES)]
+    return [(base, s * power) for part, s in sides for base, power in _factors(part)]
+
+
+def _factors(whole: fmpz) -> list[tuple[fmpz, int]]:
+    """No factor splits further by itself, or a printed value would be read back in another form.
+
+    FLINT factors a machine integer fully, but not one that trial division leaves of a longer number.
+    """
+    found = whole.factor(trial_limit=PRIMES)
+    if len(found) == 1 and found[0][0] == whole:
+        return [(whole, 1)]
+    return [(base, int(power) * further) for factor, power in found for base, further in _factors(factor)]
