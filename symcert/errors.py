@@ -64,9 +64,12 @@ def unknown(what: str, name: object, known: list[str]) -> str:
     """A message about a name that is not among those known, with the nearest that is."""
     near = get_close_matches(str(name)[:100].lower(), known, n=1)
     listed = ", ".join(known[:30]) + (", …" if len(known) > 30 else "")
-    advice = (
-        f"did you mean {near[0]!r}?" if near else f"expected one of: {listed}" if known else "none is expected here"
-    )
+    if near:
+        advice = f"did you mean {near[0]!r}?"
+    elif known:
+        advice = f"expected one of: {listed}"
+    else:
+        advice = "none is expected here"
     return f"unknown {what} {quoted(name)}; {advice}"
 
 
@@ -77,4 +80,4 @@ def substituting(parameters: Sequence[str]) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -5,6 +5,7 @@
 It needs `pip install atheris`, and is not part of the test suite. What it finds goes into test_fuzzed.py.
 """
 
+import re
 import sys
 import tempfile
 import warnings
@@ -15,6 +16,7 @@ import atheris
 
 with atheris.instrument_imports(include=["symcert"]):
     from symcert import (
+        Inequality,
         InputError,
         SymcertError,
         Theorem,
@@ -32,6 +34,7 @@ with atheris.instrument_imports(include=["symcert"]):
     from symcert.exact.reading import Reader
     from symcert.exact.region import Region
     from symcert.exact.relations import Relation
+    from symcert.explain.proving import witnessed
     from symcert.explain.theorems import text_of
     from symcert.files.templates import KINDS
     from symcert.kernel.theorems import assuming
@@ -39,7 +42,28 @@ with atheris.instrument_imports(include=["symcert"]):
 WORDS = r"""\\frac{ ^ ** e9999 e-9999 ^99 /0 <= >= == != -> 1->2 inf -inf heights[1] t^2 (t-1) a*b cases assume
 parameters solution outcome infeasible unbounded ray loss hints claims denominators slope_min concave weights
 (2,1): ``` title: notes: Total Mean SD % $ 2019/20 NA sum(i, [i] [j] [i+1] [i,j] log( abs( f(i) if by: fixed:
-sqrt( exp( max( )/19 QMATRIX OBJNAME RANGES FR FX LO PL 1e30 'MARKER'"""
+gap: quantile: huber: domain: witness: sqrt( exp( max( )/19 QMATRIX OBJNAME RANGES FR FX LO PL 1e30 'MARKER'"""
+
+
+FIT = "symcert: 1\nproblem:\n  kind: regression\n  x: [0, 1, 3]\n  y: [0, 2, 0]\n  weights: [1, 2, 1]\n"
+PROGRAM = "symcert: 1\nproblem:\n  kind: program\n  variables: [u, v]\n"
+TYPED = [
+    FIT + "solution:\n\theights:[24，20，12]/19\n\tslopes: [−4/19, -4/19, -4/19]\n"
+    "\tmultipliers:{(2,1):24/19, 2→3: 12/19}\n"
+    "claims:\n- sum(i, weights[i]*heights[i]) == 4\n- heights[i+1] <= heights[i] for all i\n- planes(1/2) < sqrt(2)\n",
+    FIT + "solution: {heights: [1, 1, 1], slopes: [0, 0, 0], multipliers: {2->1: 24/19, 2->3: 12/19}, gap: 2/19}\n",
+    FIT + "  quantile: 1/2\n  covariates: [0, 1, 0]\n  height_min: [0, 0, -1]\n"
+    "solution: {heights: [0, 0, 0], slopes: [0, 0, 0], coefficients: [2], multipliers: {}, subgradients: [0, 0, 0]}\n",
+    "```yaml\nsymcert: 1\nproblem: {kind: regression, x: [(1, 0), (0, 1)], y: [1, 1], huber: 1, ridge: 1,\n"
+    "  returns: constant, slope_min: 0}\n"
+    "solution: {heights: [1/2, 1/2], slopes: [(1/2, 0), (0, 1/2)], returns_multipliers: [0, 0]}\n```\n",
+    PROGRAM + "  maximize: log(u) + log(v)\n  constraints: {budget: u + 2v ≤ 4}\n  domain: [u > 0, v > 0]\n"
+    "solution: {values: {u: 2, v: 1}, multipliers: {budget: 1/2}, loss: log(2)}\n",
+    PROGRAM + "  minimize: u + v\n  constraints:\n  - u² + v² <= 1\n"
+    "solution:\n  values: {u: -sqrt(2)/2, v: -1/√2}\n  multipliers: {c1: sqrt(1/2)}\n",
+    "symcert: 1\ninequality: a + b >= 2*sqrt(a*b)\nassume: [a > 0, b > 0]\nexample: {a: 1, b: 2}\n",
+]
+"""Answers as people type them: with claims, a gap, models, programs in functions, and an inequality."""
 
 
 def number(data, _):
@@ -109,7 +133,7 @@ def seed(target, corpus):
         "number": ["24/19", "-1.5e-3", r"\frac{1}{2} × (３ − 2²)"],
         "expression": ["12t/(t^2 - 2)", "a^2 + a*b < 1 <= t, b != 0", "(a - b)^2/(a + 1) >= 0 and t*a = 1"],
         "function": ["sqrt(3 + 2*sqrt(2))", "log(2*t) - exp(-a)/|t|", "max(a, 1/2)^(2/3) + min(t, √2)", "2^t"],
-        "certificate": ["\n".join(line.split("#")[0].rstrip() for line in template(k).splitlines()) for k in KINDS],
+        "certificate": [*(re.sub(" *#.*", "", template(kind)) for kind in KINDS), *TYPED],
         "table": [
             'x,y\n1,"2,5"\n',
             "Title\nx;y\n1.234,5;NA\n1/2;3\n",
@@ -125,9 +149,12 @@ def seed(target, corpus):
         "theorem": map(text_of, ["merging", "moments", "slater", "infeasible", "non-unique-prediction"]),
     }[target]
     for k, content in enumerate(texts):
-        (corpus / f"{k}.yaml").write_text(content)
+        (corpus / f"{k}.yaml").write_text(content, "utf-8")
         if target == "certificate":
             save(load(corpus / f"{k}.yaml"), corpus / f"{k}.json")
+    if target == "certificate":
+        inequality = Inequality("x^2 + y^2 >= 2*x*y")
+        save(witnessed(inequality, check(inequality)), corpus / "witness.yaml")
 
 
 def main(target, *flags):

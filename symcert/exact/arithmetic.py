@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from math import ceil, log2
 from typing import Any
 
 from flint import fmpq, fmpz
@@ -13,7 +14,8 @@ from symcert.exact.relations import Relation
 from symcert.exact.syntax import Call, Name, Negative, Number, Power, Product, Reciprocal, Sum, Tree
 from symcert.exact.values import ONE, ZERO, Applied, Value, bits, names
 
-_BITS = limits.DIGITS * 10 // 3
+_BITS = ceil(limits.DIGITS * log2(10))
+"""Those of the greatest number that has no more digits than the limit."""
 _ROOM_FOR_A_NODE, _ROOM_FOR_A_DIGIT = 4000, 8
 """Bits. Long input may take room in proportion to its length."""
 
@@ -44,8 +46,11 @@ class Arithmetic(ABC):
         name = call.function
         if name not in FUNCTIONS:
             raise InputError(f"{quoted(name)} is not a function such as {', '.join(FUNCTIONS)}; write * for a product")
-        if (len(call.arguments) > 1) != (name in ("max", "min")):
-            raise InputError(f"{name} takes {'two or more arguments' if name in ('max', 'min') else 'one argument'}")
+        takes_several = name in ("max", "min")
+        if takes_several and len(call.arguments) == 1:
+            raise InputError(f"{name} takes two or more arguments")
+        if not takes_several and len(call.arguments) > 1:
+            raise InputError(f"{name} takes one argument")
         arguments = [self.evaluate(argument) for argument in call.arguments]
         if name == "sqrt":
             self.oblige(Relation(arguments[0], ">="), "a negative number has no real root")
@@ -99,16 +104,19 @@ class Arithmetic(ABC):
         parts: Any = NUMBER.fullmatch(number.written)
         whole, places, exponent = parts.groups("")
         digits = fmpq(fmpz(whole + places), fmpz(10) ** len(places))
-        return digits * self.power(fmpq(10), ZERO + fmpz(exponent.removeprefix("+"))) if exponent else digits
+        if not exponent:
+            return digits
+        scaled = digits * self.power(fmpq(10), fmpq(fmpz(exponent.removeprefix("+"))))
+        _require_short(bits(scaled))
+        return scaled
 
     def within_limits(self, value: Value) -> Value:
         self._spend(bits(value))
         return value
 
     def _spend(self, size: int) -> None:
+        _require_short(size)
         self.room -= size
-        if size > _BITS:
-            raise InputError(f"a value is past the limit of {limits.DIGITS:,} digits")
         if self.room < 0:
             raise InputError(f"the values together grow past the limit of {limits.GROWTH:,} bits")
 
@@ -122,11 +130,12 @@ class Arithmetic(ABC):
         if abs(exponent) > limits.EXPONENT:
             raise InputError(f"an exponent is past the limit of {limits.EXPONENT:,}")
         count = abs(int(exponent.p))
-        self._spend(bits(base) * count)
         base = self.reciprocal(base) if exponent < 0 else base
-        result: Value = ONE
         if isinstance(base, fmpq):
-            return base**count
+            _require_short((bits(base) - 1) * count)  # the least that the power takes, before it is computed
+            return self.within_limits(base**count)
+        self._spend(bits(base) * count)
+        result: Value = ONE
         for _ in range(count):  # a polynomial's terms multiply, so its size is watched at each step
             result = self.within_limits(result * base)
         return result
@@ -138,3 +147,8 @@ class Arithmetic(ABC):
             return self.power(self.noted(functions.root(base, int(exponent.q))), fmpq(exponent.p))
         self.oblige(Relation(base, ">"), "this power needs a positive base")
         return self.noted(functions.exp(exponent * functions.log(base)))
+
+
+def _require_short(size: int) -> None:
+    if size > _BITS:
+        raise InputError(f"a value is past the limit of {limits.DIGITS:,} digits")

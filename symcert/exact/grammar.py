@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from typing import NoReturn
 
 from symcert.errors import InputError, quoted
@@ -14,10 +15,14 @@ NUMBER = re.compile(r"(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([-+]?[0-9]+))?")
 """Its groups are the whole part, the decimal places and the exponent."""
 
 _OPERATORS = ("<", "<=", "==", "!=", ">=", ">")
-_PASTED = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(  # full-width ASCII first
+_FULL_WIDTH = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+_PASTED = _FULL_WIDTH | str.maketrans(
     {"−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "⁄": "/", "∕": "/", "→": "->", "∞": "inf"}
     | {"≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "$": " ", "′": "'"}
 )
+_PASTED |= {  # ½ and its like would pass for names
+    ord(sign): "(" + unicodedata.normalize("NFKC", sign).replace("⁄", "/") + ")" for sign in "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
+}
 _COMMANDS = {"cdot": "*", "times": "*", "left": "", "right": "", "to": "->", "le": "<=", "leq": "<=", "ge": ">="}
 _COMMANDS |= {"geq": ">=", "ne": "!=", "neq": "!=", "dfrac": r"\frac", "tfrac": r"\frac"}
 _COMMANDS |= {name: f" {name}" for name in ("sqrt", "log", "ln", "exp", "max", "min")} | {"lvert": "|", "rvert": "|"}
@@ -117,14 +122,14 @@ class _Parser:
     def _product(self) -> Tree:
         factors = [self._signed(coefficient=True)]
         while self.token in ("*", "/"):
-            factors.append(self._signed(True) if self.take() == "*" else Reciprocal(self._signed(False)))
+            factors.append(self._signed(coefficient=True) if self.take() == "*" else Reciprocal(self._signed()))
         return factors[0] if len(factors) == 1 else Product(tuple(factors))
 
-    def _signed(self, coefficient: bool) -> Tree:
-        """A signed power. A number may stand straight before a name, as in 2t, but not where 1/2t is ambiguous."""
-        self.depth += 1
+    def _signed(self, coefficient: bool = False) -> Tree:
+        """A signed power. It may have a `coefficient`, as 2t has, except where that is ambiguous, as in 1/2t."""
         if self.depth > limits.NESTING:
             raise InputError(f"nesting is past the limit of {limits.NESTING}")
+        self.depth += 1
         if self.token in ("+", "-"):
             tree = self._signed(coefficient) if self.take() == "+" else Negative(self._signed(coefficient))
         else:
@@ -132,21 +137,22 @@ class _Parser:
             if self.token in ("^", "**"):
                 self.take()
                 tree = Power(tree, self._exponent())
-            elif (
-                coefficient
-                and is_number
-                and self.token not in _WORDS
-                and (_NAME.match(self.token) or self.token == "√")
-            ):
-                tree = Product((tree, self._signed(False)))
+            elif coefficient and is_number and self._takes_a_coefficient():
+                tree = Product((tree, self._signed()))
         self.depth -= 1
         return tree
+
+    def _takes_a_coefficient(self) -> bool:
+        """Whether a name or a root comes next. The `_000` of 1_000 is neither."""
+        if self.token in _WORDS or re.match("_[0-9]", self.token):
+            return False
+        return self.token == "√" or bool(_NAME.match(self.token))
 
     def _exponent(self) -> Tree:
         """Nobody writes a first power, so x^1/2 is more likely a root than half of x."""
         if found := _UNIT_FRACTION.match(self.text, self.start):
             raise InputError(f"^{found[0]} is ambiguous: put a fractional exponent in brackets, as ^({found[0]})")
-        return self._signed(False)
+        return self._signed()
 
     def _atom(self) -> Tree:
         if NUMBER.fullmatch(self.token):
@@ -165,7 +171,7 @@ class _Parser:
             return Call("abs", (inner,))
         if self.token == "√":
             self.take()
-            return Call("sqrt", (self._bracketed() if self.token in _CLOSING else self._signed(False),))
+            return Call("sqrt", (self._bracketed() if self.token in _CLOSING else self._signed(),))
         if self.token == r"\frac":
             self.take()
             return Product((self._bracketed(), Reciprocal(self._bracketed())))

@@ -57,8 +57,14 @@ def are_dates(texts: Sequence[str]) -> bool:
     if not all(_SHORT_DATE.fullmatch(text.strip()) for text in texts):
         return False
     parts = [tuple(map(int, text.split("/"))) for text in texts]
-    turns_a_year = any({a, b} == {(12, min(a[1], b[1])), (1, min(a[1], b[1]) + 1)} for a, b in pairwise(parts))
+    turns_a_year = any(_is_new_year(a, b) or _is_new_year(b, a) for a, b in pairwise(parts))
     return any(map(_is_padded, texts)) or (turns_a_year and max(parts)[0] == 12)
+
+
+def _is_new_year(before: tuple[int, ...], after: tuple[int, ...]) -> bool:
+    """Whether two pairs of a month and a year are like 12/23 and 1/24."""
+    month, year = before
+    return month == 12 and after == (1, year + 1)
 
 
 def _is_season(text: str) -> bool:

@@ -147,4 +147,6 @@ class Reader(Arithmetic):
 
 
 def _described(given: object) -> str:
-    return "a list" if is_list(given) else "a mapping" if isinstance(given, Mapping) else quoted(given)
+    if is_list(given):
+        return "a list"
+    return "a mapping" if isinstance(given, Mapping) else quoted(given)

@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import repeat
+from math import log2
 from typing import NoReturn
 
 import numpy as np
@@ -17,14 +18,19 @@ from symcert.errors import InputError, quoted
 from symcert.exact import limits
 from symcert.exact.column import Array, Column, Index
 
+SENSES = ("MIN", "MINIMIZE", "MAX", "MAXIMIZE")
 _SETTINGS = ("NAME", "OBJSENSE", "OBJNAME")
 _WITH_ARGUMENT = (*_SETTINGS, "QSECTION", "QCMATRIX", "CSECTION")
 _FIELDS = slice(1, 3), slice(4, 12), slice(14, 22), slice(24, 36), slice(39, 47), slice(49, None)
 """Where the fixed format has a type, a name, and two pairs of a name and a number."""
 _FIXED_ROW = re.compile(r" (?:\S | \S) .{1,8}")
 _FIXED_ENTRY = re.compile(r" .. .{8}  .{8}  (?:.{1,12}|.{12}   .{8}  +\S+)| (?:FR|MI|PL) .{8}  .{1,8}")
-_NUMBER = re.compile(r"([-+]?(?=\.?[0-9])[0-9]{0,999})(?:\.([0-9]{0,999}))?(?:[eEdD]([-+]?[0-9]{1,9}))?")
+_NUMBER = re.compile(r"([-+]?(?=\.?[0-9])[0-9]*)(?:\.([0-9]*))?(?:[eEdD]([-+]?[0-9]+))?")
 """Its groups are the whole part, the decimal places and the exponent."""
+_LONGEST = 2000
+"""Characters in a number. Python converts no more than 4,300 digits."""
+_PADDING = 1000
+"""Zeros that a number may gain on average, from the common denominator, before they count towards `limits.GROWTH`."""
 
 
 def fail(line: int, message: str) -> NoReturn:
@@ -59,15 +65,25 @@ class Words:
         return numbered, self.among(numbered, "")
 
     def numbers(self) -> Column:
-        """The words as exact decimals. Files repeat few numbers many times, so each is read once."""
+        """The words as exact decimals over one power of ten. Files repeat few numbers, so each is read once."""
         written, which = self.distinct()
         found = list(map(_NUMBER.fullmatch, written))
-        self.refuse(np.array([not f for f in found], bool)[which], "expected a number such as -1.5 or 2e-3, not {}")
-        parts = [f.groups("") for f in found if f]
+
+        def refuse(wrong: list[bool], message: str) -> None:
+            if any(wrong):
+                self.refuse(np.array(wrong)[which], message)
+
+        refuse([number is None for number in found], "expected a number such as -1.5 or 2e-3, not {}")
+        refuse([len(text) > _LONGEST for text in written], f"{{}} is past the limit of {_LONGEST:,} characters")
+        parts = [number.groups("") for number in found if number]
+        exponents = [int(exponent or 0) for _, _, exponent in parts]
+        refuse([abs(e) > limits.EXPONENT for e in exponents], f"{{}} is past the limit of 10^±{limits.EXPONENT:,}")
         digits = np.array([int(whole + places) for whole, places, _ in parts], object)
-        powers = np.array([int(exponent or 0) - len(places) for _, places, exponent in parts], np.int64)
-        self.refuse((abs(powers) > limits.EXPONENT)[which], f"{{}} is past the limit of 10^±{limits.EXPONENT:,}")
+        powers = np.array(exponents, np.int64) - np.array([len(places) for _, places, _ in parts], np.int64)
         least = int(powers.min(initial=0))
+        if (powers - least - _PADDING).sum() * log2(10) > limits.GROWTH:
+            message = f"with exponents like that of {{}}, the numbers grow past the limit of {limits.GROWTH:,} bits"
+            self.refuse(which == abs(powers).argmax(), message)
         shifts, shift_of = np.unique(powers - least, return_inverse=True)
         tops = digits * np.array([10**shift for shift in shifts.tolist()], object)[shift_of]
         return Column(tops.tolist(), [10**-least])[which]
@@ -110,7 +126,7 @@ class Section:
     lines: list[str]
 
     def setting(self) -> str:
-        """The word of NAME, OBJSENSE or OBJNAME, which may stand beside the keyword or below it."""
+        """The word of OBJSENSE or OBJNAME, which may stand beside the keyword or below it."""
         return " ".join([self.argument, *self.lines]).strip()
 
     def cards(self, split: Callable[[str], list[str]]) -> Cards:
@@ -134,7 +150,7 @@ def sections(text: str) -> list[Section]:
         first, *rest = lines[k].upper().split()
         if first.startswith("*"):
             lines[k] = ""
-        elif first in _WITH_ARGUMENT or not (rest or first in ("MIN", "MAX", "MINIMIZE", "MAXIMIZE")):
+        elif first in _WITH_ARGUMENT or not (rest or first in SENSES):
             starts.append(k)  # other lines are data that their writer did not indent
     for k, line in enumerate(lines[: starts[0] if starts else None]):
         if line.strip():

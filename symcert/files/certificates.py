@@ -54,17 +54,21 @@ def load_problem(path: disk.FileName) -> Certificate:
     """A file without its solution, which need not even be readable."""
     if disk.suffix(path) in MPS_SUFFIXES:
         return _from_mps(path)
-    with _opened(path) as root, as_saved() if {"solution", "cases"} & set(root) else nullcontext():
+    with _opened(path) as root, as_saved() if _has_solution(root) else nullcontext():
         _require_version(root)
         if kinds := [key for key in STATEMENTS if key in root]:
             raise InputError(f"this {kinds[0]} poses no problem; `check` and `transcript` take it")
         return Certificate(_problem(root), **{k: root[k] for k in _BESIDE if k in root})
 
 
+def _has_solution(root: dict[str, Any]) -> bool:
+    return "solution" in root or "cases" in root
+
+
 def _from_mps(path: disk.FileName) -> Certificate:
     data = disk.read(path, MOST_MPS)
     try:
-        title, table = read_mps(data.decode() if data.isascii() else disk.decoded(data))
+        title, table = read_mps(data.decode("utf-8-sig", "backslashreplace"))
         return Certificate(Program.from_coefficients(table), title=title)
     except InputError as error:
         error.source = f"{path}{error.source}"
@@ -73,7 +77,7 @@ def _from_mps(path: disk.FileName) -> Certificate:
 
 def _with_bare_solution(root: dict[str, Any], problem: Problem) -> dict[str, Any]:
     """The tree with any parts of a solution that stand at its top moved under `solution`."""
-    if {"problem", "solution", "cases"} & set(root) or not any(folded(key) in solution_keys(problem) for key in root):
+    if "problem" in root or _has_solution(root) or not any(folded(key) in solution_keys(problem) for key in root):
         return root
     kept = {key: item for key, item in root.items() if key in _KEYS}
     return kept | {"solution": {key: item for key, item in root.items() if key not in kept}}
@@ -88,6 +92,7 @@ def _require_version(root: dict[str, Any], optional: bool = False) -> None:
 
 @contextmanager
 def _opened(path: disk.FileName) -> Iterator[Any]:
+    """The tree of a file. An error of this block gets the file's name, and the line of its key."""
     is_json = disk.suffix(path) == ".json"
     data, tree = disk.read(path, MOST_JSON if is_json else MOST_YAML), trees.Tree()
     try:
@@ -98,8 +103,10 @@ def _opened(path: disk.FileName) -> Iterator[Any]:
         yield tree.root
     except InputError as error:
         line = tree.line(error.path) or tree.line(error.path[1:])  # a bare solution has no key of its own
-        error.source = f"{path}{error.source or (f':{line}' if line else '')}"
-        if advice := "" if is_json else trees.slip_in(_culprit(tree.root, error)):
+        if line and not error.source:
+            error.source = f":{line}"
+        error.source = f"{path}{error.source}"
+        if not is_json and (advice := trees.slip_in(_culprit(tree.root, error))):
             error.message += f"; {advice}"
         raise
     except UndecidedError as error:
@@ -121,7 +128,7 @@ def _problem(root: dict[str, Any]) -> Problem:
     given = require_keys(root, _KEYS, ["problem"])["problem"]
     with inside("problem"):
         every = dict.fromkeys(key for kind in KINDS.values() for key in kind.keywords())
-        require_keys(given, ["kind", *_OBLIGED, *every], ["kind"])
+        require_keys(given, ["kind", *_OBLIGED, *every], ["kind"])  # first, since `kind` itself may be misspelt
         with inside("kind"):
             kind: Any = KINDS[one_of(given["kind"], KINDS, "kind")]
         keys = kind.keywords()

@@ -14,6 +14,9 @@ FileName = str | os.PathLike[str]
 MB = 1 << 20
 DRAFTS: set[Path] = set()
 """Files that are being written, which whoever ends the process early should delete."""
+_MOST_OF_UNKNOWN_LENGTH, _MOST_PACKING = 256 * MB, 50
+"""A pipe or a packed file is read up to the larger of this length and so many times its size. No certificate packs
+nearly that well, and a small file must not fill the memory."""
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030"]
 
 
@@ -24,12 +27,12 @@ def suffix(path: FileName) -> str:
 
 def read(path: FileName, most: int) -> bytes:
     """The bytes of a file, or of standard input for `-`, unpacked if its name ends in `.gz`."""
-    packed, data = _is_packed(path), io.BytesIO()
+    data = io.BytesIO()
     try:
-        size = 0 if path == "-" else os.stat(path).st_size
-        if packed or not size:  # its length cannot be known beforehand. No certificate packs nearly 50 to 1.
-            most = min(most, max(256 * MB, 50 * size))
-        with gzip.open(path) if packed else open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
+        size = 0 if path == "-" else os.stat(path).st_size  # a pipe has 0 too
+        if _is_packed(path) or not size:
+            most = min(most, max(_MOST_OF_UNKNOWN_LENGTH, _MOST_PACKING * size))
+        with _opened(path) as file:
             while max(size, data.tell()) <= most and (piece := file.read(MB)):
                 data.write(piece)
     except (OSError, EOFError, zlib.error) as error:
@@ -37,6 +40,12 @@ def read(path: FileName, most: int) -> bytes:
     if max(size, data.tell()) > most:
         raise InputError(f"it is past the limit of {most // MB:,} MB", source=str(path))
     return data.getvalue()
+
+
+def _opened(path: FileName) -> io.BufferedIOBase:
+    if path == "-":
+        return open(0, "rb", closefd=False)
+    return gzip.open(path) if _is_packed(path) else open(path, "rb")
 
 
 def _is_packed(path: FileName) -> bool:

@@ -5,7 +5,6 @@ import io
 import math
 import re
 from collections.abc import Mapping
-from itertools import count
 
 from symcert.exact.column import Array, Column
 from symcert.files import disk
@@ -19,21 +18,31 @@ _NUMBER = re.compile(r"\s*[-+][0-9., ]*([eE][-+]?[0-9]+|/[0-9]+)?\s*")
 def write_fitted(path: disk.FileName, table: Table, floats: Mapping[str, Array], exact: Column) -> None:
     """Every row in its order, dropped ones too, with some columns of floats, and the first of them `exact` too."""
     sheet = table.sheet
-    separator = "\t" if disk.suffix(path) == ".tsv" else sheet.separator.strip() or ","
-    mark = "," if sheet.separator and (table.decimal_comma or set(table.notation.shown) == {","}) else "."
+    has_commas = sheet.separator and (table.decimal_comma or set(table.notation.shown) == {","})
+    mark = "," if has_commas else "."
     added = {name: [_cell(value, mark) for value in part.tolist()] for name, part in floats.items()}
     added[f"{next(iter(floats))}_exact"] = as_texts(exact)
-    beside = dict(zip(table.kept, zip(*added.values())))
+    results, blanks = dict(zip(table.kept, zip(*added.values()))), [""] * len(added)
     width = max(map(len, [sheet.header, *sheet.rows]))
-    ending = next(e for e in (f"_{k}" * (k > 1) for k in count(1)) if all(n + e not in sheet.header for n in added))
-    names = [name + ending for name in added]
+
+    def copied(row: list[str]) -> list[str]:
+        return [*map(_inert, row), *[""] * (width - len(row))]
+
     out = io.StringIO()
+    separator = "\t" if disk.suffix(path) == ".tsv" else sheet.separator.strip() or ","
     writer = csv.writer(out, delimiter=separator, lineterminator="\n")
-    for k, row in enumerate([sheet.header, *sheet.rows], -1):
-        writer.writerow(
-            [*map(_inert, row), *[""] * (width - len(row)), *(names if k < 0 else beside.get(k, [""] * len(added)))]
-        )
+    writer.writerow([*copied(sheet.header), *_new_names(list(added), sheet.header)])
+    writer.writerows([*copied(row), *results.get(k, blanks)] for k, row in enumerate(sheet.rows))
     disk.write(path, out.getvalue())
+
+
+def _new_names(wanted: list[str], taken: list[str]) -> list[str]:
+    """The names wanted, all with _2, _3 and so on if the table already has one of them."""
+    names, number = wanted, 1
+    while any(name in taken for name in names):
+        number += 1
+        names = [f"{name}_{number}" for name in wanted]
+    return names
 
 
 def _cell(value: float, mark: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from symcert.errors import InputError
 from symcert.files.cells import is_missing, is_number, is_text
@@ -23,17 +24,26 @@ def folded(name: str) -> str:
     return " ".join(name.replace("\ufeff", "").split()).casefold()
 
 
+class Score(NamedTuple):
+    """How well a separator or a worksheet shows a table. Earlier fields count first, and more is better."""
+
+    names_found: int
+    even_rows_of_several_cells: int
+    even_rows: int
+    leaves_no_other_separator: bool
+    names: int
+
+
 @dataclass(frozen=True)
 class Start:
-    """The names of the columns, of which `found` were wanted, and the place in the grid of the first row below them.
+    """The names of the columns, and the place in the grid of the first row below them.
 
     `doubt` says why these names may be no header. Of two starts, that with the higher `score` is the likelier.
     """
 
     names: list[str]
-    found: int
     below: int
-    score: tuple[int, ...]
+    score: Score
     has_numbers: bool
     doubt: str = ""
 
@@ -42,7 +52,7 @@ def find_start(grid: Grid, wanted: set[str], header: bool | None) -> Start | Non
     """None for an empty grid. `header` is what the user said of there being one."""
     top: list[tuple[int, list[str]]] = []
     with suppress(InputError):  # if this grid is still the likeliest, the error comes again
-        top.extend((line, row) for line, row in islice(grid.lines(), TOP))
+        top.extend(islice(grid.lines(), TOP))
     rows = [row for _, row in top]
     if not any(map(_filled, rows)):
         return None
@@ -59,8 +69,8 @@ def find_start(grid: Grid, wanted: set[str], header: bool | None) -> Start | Non
     found = len(wanted & set(map(folded, names)))
     even = sum(len(row) == len(names) for _, row in body)
     fully_split = not any(re.search("[;\t|]", cell) for _, row in body[:1] for cell in row)
-    score = (found, even if len(names) > 1 else 0, even, fully_split, _filled(names))
-    return Start(names, found, below, score, any(any(map(is_number, row)) for _, row in body), doubt)
+    score = Score(found, even if len(names) > 1 else 0, even, fully_split, _filled(names))
+    return Start(names, below, score, any(any(map(is_number, row)) for _, row in body), doubt)
 
 
 def _filled(row: Sequence[str]) -> int:
@@ -111,6 +121,7 @@ def _doubt(top: list[tuple[int, list[str]]], place: int, wanted: set[str]) -> st
 
 
 def _kinds(row: list[str]) -> dict[int, bool]:
+    """For each cell that is not blank, whether it is a number."""
     return {c: is_number(cell) for c, cell in enumerate(row) if cell.strip()}
 
 

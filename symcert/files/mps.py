@@ -6,7 +6,7 @@ from symcert.errors import quoted
 from symcert.exact.bounds import Bounds, only_where
 from symcert.exact.column import Array, Column, Index
 from symcert.exact.sparse import Matrix
-from symcert.files.cards import Cards, Section, Words, fail, sections, splitter
+from symcert.files.cards import SENSES, Cards, Section, Words, fail, sections, splitter
 from symcert.model.coefficients import Coefficients
 
 INFINITE = 10**30
@@ -41,10 +41,10 @@ def read_mps(text: str) -> tuple[str, Coefficients]:
         fail(parts["COLUMNS"].start, "there are no columns")
     right, ranges = _by_row(cards("RHS"), rows, "RHS"), _by_row(cards("RANGES"), rows, "RANGES")
     quadratic = next((keyword for keyword in _QUADRATIC if keyword in parts), "QUADOBJ")
-    if quadratic == "QSECTION" and parts[quadratic].argument not in ("", *[list(rows)[k] for k in objective]):
+    if quadratic == "QSECTION" and (row := parts[quadratic].argument) and rows.get(row) not in objective.tolist():
         fail(parts[quadratic].start, "this QSECTION states a quadratic constraint, which symcert does not read")
     constraints, costs = np.flatnonzero(kinds != "N"), table.taken(objective)
-    return parts["NAME"].setting() if "NAME" in parts else "", Coefficients(
+    return _title(parts.get("NAME")), Coefficients(
         variables=tuple(columns),
         maximize=_is_maximized(parts.get("OBJSENSE"), text),
         hessian=_hessian(cards(quadratic), quadratic, columns),
@@ -77,6 +77,21 @@ def _by_keyword(found: list[Section]) -> dict[str, Section]:
         if keyword not in parts:
             fail(last, f"there is no {keyword} section, whose keyword must start in the first column")
     return parts
+
+
+def _title(section: Section | None) -> str:
+    """The name may stand on a line of its own. Any other line there, such as a misplaced MAX, must not pass for it."""
+    if section is None:
+        return ""
+    title = section.argument
+    for number, line in enumerate(section.lines, section.start + 1):
+        if not line.strip():
+            continue
+        if title or line.split()[0].upper() in (*SENSES, *_SECTIONS):
+            advice = "a section's keyword starts in the first column, and OBJSENSE comes before MAX"
+            fail(number, f"expected a section after NAME, not {quoted(line.strip())} ({advice})")
+        title = line.strip()
+    return title
 
 
 def _repeats(keys: Index) -> Array:
@@ -113,7 +128,7 @@ def _is_maximized(section: Section | None, text: str) -> bool:
         if text.startswith("*SENSE:Max"):  # as PuLP writes it
             fail(1, "only this comment says to maximise, and solvers ignore it; add OBJSENSE MAX or OBJSENSE MIN")
         return False
-    if section.setting().upper() not in ("MIN", "MINIMIZE", "MAX", "MAXIMIZE"):
+    if section.setting().upper() not in SENSES:
         fail(section.start, f"OBJSENSE must be MIN or MAX, not {quoted(section.setting())}")
     return section.setting().upper().startswith("MAX")
 
@@ -136,10 +151,10 @@ def _require_one_set(names: Words, keyword: str) -> None:
 
 
 def _placed(numbers: Words, places: Index, count: int) -> Words:
-    """The numbers at their places, where a later one replaces an earlier. Any other place has 0, on line 0."""
-    latest = np.full(count, -1)
-    np.maximum.at(latest, places, np.arange(len(places)))
-    return Words(np.append(numbers.texts, "0"), np.append(numbers.lines, 0))[latest]
+    """The numbers at their places. Any other place has 0, on line 0."""
+    texts, lines = np.full(count, "0", object), np.zeros(count, np.intp)
+    texts[places], lines[places] = numbers.texts, numbers.lines
+    return Words(texts, lines)
 
 
 def _by_row(cards: Cards, rows: dict[str, int], keyword: str) -> Words:
@@ -157,32 +172,46 @@ def _extended(words: Words) -> tuple[Column, Array]:
     written, which = words.distinct()
     texts = np.array([_INFINITIES.get(text.lower(), text) for text in written], object)
     values = Words(texts[which], words.lines).numbers()
-    infinite = values.signs() * (abs(values.tops) >= INFINITE * values.bottoms.item(0))
+    (denominator,) = values.bottoms.tolist()
+    infinite = values.signs() * (abs(values.tops) >= INFINITE * denominator)
     return only_where(infinite == 0, values), infinite
 
 
 def _sides(kinds: Array, right: Words, ranges: Words) -> Bounds:
     """A range R adds a second side, |R| away from the first. On an E row the sign of R says which way."""
-    (side, infinite), (span, endless), ranged = _extended(right), _extended(ranges), ranges.lines > 0
-    harmless = ~ranged & (((kinds == "L") & (infinite > 0)) | ((kinds == "G") & (infinite < 0)))
-    right.refuse((infinite != 0) & ~harmless, "{} means infinity here, which this row cannot reach")
-    way = span.signs() + endless
-    downwards, upwards = (kinds == "L") | ((kinds == "E") & (way < 0)), (kinds == "G") | ((kinds == "E") & (way > 0))
-    width, closed = span * Column(span.signs()), ranged & (endless == 0)
-    has_low, has_high = (infinite == 0) & (closed | ~downwards), (infinite == 0) & (closed | ~upwards)
-    low, high = side - only_where(downwards, width), side + only_where(upwards, width)
+    side, infinite_side = _extended(right)
+    span, infinite_span = _extended(ranges)
+    is_finite, has_range = infinite_side == 0, ranges.lines > 0
+    always_met = ((kinds == "L") & (infinite_side > 0)) | ((kinds == "G") & (infinite_side < 0))
+    right.refuse(~is_finite & (has_range | ~always_met), "{} means infinity here, which this row cannot reach")
+
+    sign_of_range = span.signs() + infinite_span
+    reaches_down = (kinds == "L") | ((kinds == "E") & (sign_of_range < 0))
+    reaches_up = (kinds == "G") | ((kinds == "E") & (sign_of_range > 0))
+    has_second_side = has_range & (infinite_span == 0)
+    has_low = is_finite & (has_second_side | ~reaches_down)
+    has_high = is_finite & (has_second_side | ~reaches_up)
+
+    width = span * Column(span.signs())
+    low, high = side - only_where(reaches_down, width), side + only_where(reaches_up, width)
     return Bounds(only_where(has_low, low), only_where(has_high, high), has_low, has_high)
 
 
 def _bounds(cards: Cards, columns: dict[str, int]) -> Bounds:
     """A variable is at least 0 unless it is given another lower bound, or only a negative upper one."""
     kinds, at_column, numbers = _bound_entries(cards, columns)
-    sides = []
-    for numbered, infinity, free in (("LO", "FX"), "-inf", ("FR", "MI")), (("UP", "FX"), "inf", ("FR", "PL")):
-        given = Words(np.where(np.isin(kinds, free), infinity, numbers.texts), numbers.lines)
+
+    def one_side(name: str, numbered: list[str], free: list[str], infinity: str) -> Words:
+        """Each column's bound on this side. Of two that differ, some readers take the first and others the last."""
         of_side = np.isin(kinds, [*numbered, *free])
-        sides.append(_placed(given[of_side], at_column[of_side], len(columns)))
-    lows, highs = sides
+        given = Words(np.where(np.isin(kinds, free), infinity, numbers.texts), numbers.lines)[of_side]
+        places = at_column[of_side]
+        differs = _repeats(places) & ~_repeats(places * len(places) + given.distinct()[1])
+        given.refuse(differs, f"this makes the {name} bound {{}}, but the column already has another")
+        return _placed(given, places, len(columns))
+
+    lows = one_side("lower", ["LO", "FX"], ["FR", "MI"], "-inf")
+    highs = one_side("upper", ["UP", "FX"], ["FR", "PL"], "inf")
     (low, low_infinite), (high, high_infinite) = _extended(lows), _extended(highs)
     lows.refuse(low_infinite > 0, "{} means infinity here, which no variable can reach")
     highs.refuse(high_infinite < 0, "{} means minus infinity here, which no variable can reach")
@@ -201,9 +230,6 @@ def _bound_entries(cards: Cards, columns: dict[str, int]) -> tuple[Array, Index,
     cards.require(well_formed, "LO, UP, FX, FR, MI or PL, a set's name, a column and a number")
     at_column, numbers = cards.word(place).among(columns, _NO_COLUMN), cards.word(cards.counts - 1)
     _require_one_set(cards.word(1)[place == 2], "BOUNDS")
-    bound = Words(kinds, numbers.lines).distinct()[1] * len(columns) + at_column
-    contradicts = _repeats(bound) & ~_repeats(bound * len(bound) + numbers.distinct()[1])
-    cards.word(place).refuse(contradicts, "column {} already has another bound of this type")
     return kinds, at_column, numbers
 
 

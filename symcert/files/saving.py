@@ -34,12 +34,15 @@ def save(certificate: Certificate | Problem | Standalone, path: disk.FileName) -
         root = {"symcert": VERSION, **certificate.tree()}
     else:
         root = tree(certificate if isinstance(certificate, Certificate) else Certificate(certificate))
-    pieces, most = list(trees.to_json(root)), MOST_JSON
-    if disk.suffix(path) != ".json":
-        most = MOST_YAML
-        pieces = [trees.to_yaml(root)] if sum(map(len, pieces)) <= most else pieces
-    if sum(map(len, pieces)) > most:
-        advice = "; save it as .json or .json.gz" if most < MOST_JSON else ""
+    is_json = disk.suffix(path) == ".json"
+    most = MOST_JSON if is_json else MOST_YAML
+    pieces = list(trees.to_json(root))
+    size = sum(map(len, pieces))
+    if not is_json and size <= most:  # YAML is slow to write, so the size of the JSON is tried first
+        pieces = [trees.to_yaml(root)]
+        size = len(pieces[0].encode(errors="backslashreplace"))
+    if size > most:
+        advice = "" if is_json else "; save it as .json or .json.gz"
         raise InputError(f"it would be past the limit of {most // disk.MB:,} MB{advice}", source=str(path))
     disk.write(path, pieces)
 
@@ -74,11 +77,15 @@ def _problem(problem: Problem) -> dict[str, Any]:
     family = {key: item for key, item in (("parameters", problem.parameters), ("assume", problem.assume)) if item}
     fields = {"kind": problem.kind_in_files or problem.kind, **family, **problem.fields()}
     for key in "weights", "counts":
-        if key in fields and not (fields[key].tops != fields[key].bottoms[fields[key].which]).any():
+        if key in fields and _is_all_ones(fields[key]):
             del fields[key]
     if problem.obligations:
         fields |= _cancelled(problem.obligations, problem.replace(**problem.fields()).obligations)
     return {key: as_texts(item, decimal_text) for key, item in fields.items()}
+
+
+def _is_all_ones(column: Column) -> bool:
+    return bool((column.tops == column.bottoms[column.which]).all())
 
 
 def _in_one_form(problem: Problem, case: Case) -> Case:
@@ -118,11 +125,15 @@ def _cancelled(obligations: Sequence[Relation], remaining: Sequence[Relation]) -
     """What was written but the values no longer show. The file keeps it, so that its verdict stays."""
     shown = [ONE, *(relation.value for relation in remaining if relation.operator == "!=")]
     divisors = [relation.value for relation in obligations if relation.operator == "!="]
+    others = [relation for relation in obligations if relation.operator != "!="]
+
+    def is_shown(divisor: Value) -> bool:
+        """A factor of something that must not vanish cannot vanish either."""
+        return divisor != 0 and any(denominator(nonzero / numerator(divisor)) == 1 for nonzero in shown)
+
     lost: dict[str, list[Any]] = {
-        "denominators": [d for d in divisors if d == 0 or all(denominator(left / numerator(d)) != 1 for left in shown)],
-        "obligations": [
-            relation for relation in obligations if relation.operator != "!=" and relation not in remaining
-        ],
+        "denominators": [divisor for divisor in divisors if not is_shown(divisor)],
+        "obligations": [relation for relation in others if relation not in remaining],
     }
     return {key: items for key, items in lost.items() if items}
 
@@ -138,9 +149,9 @@ def as_texts(item: Any, printed: Callable[[Value], str] = text) -> Any:
         return columns[0] if len(columns) == 1 else [list(row) for row in zip(*columns)]
     if isinstance(item, Mapping):
         return {str(key): as_texts(child, printed) for key, child in item.items()}
-    return (
-        [as_texts(child, printed) for child in item] if is_list(item) and not isinstance(item, Relation) else str(item)
-    )
+    if is_list(item) and not isinstance(item, Relation):
+        return [as_texts(child, printed) for child in item]
+    return str(item)
 
 
 def _column(column: Column, printed: Callable[[Value], str]) -> list[str]:

@@ -11,8 +11,7 @@ from symcert.files import disk
 from symcert.files.cells import is_number, is_text
 from symcert.files.formats import refuse_other_formats
 from symcert.files.grids import Grid, Separated
-from symcert.files.headers import Start, find_start
-from symcert.files.headers import folded as folded
+from symcert.files.headers import Start, find_start, folded
 from symcert.files.typed import unfenced
 
 MOST = 256 * disk.MB
@@ -66,7 +65,8 @@ def read_sheet(
 ) -> Sheet:
     """The reading of a file whose header best shows the names wanted."""
     grids = _grids(disk.read(path, MOST), worksheet, encoding)
-    if header is False and mark == "," and "," in grids and grids[","].separator and '"' not in grids[","].as_typed(1):
+    at_commas = grids.get(",")
+    if header is False and mark == "," and isinstance(at_commas, Separated) and '"' not in at_commas.as_typed(1):
         del grids[","]  # nothing else would show that 1,5 is one cell
     wanted = set(map(folded, names))
     starts = {key: start for key, grid in grids.items() if (start := find_start(grid, wanted, header))}
@@ -79,7 +79,8 @@ def read_sheet(
     if start.doubt:
         raise InputError(start.doubt)
     sheet = _without_notes(_body(grid, start))
-    _require_even(sheet)
+    _refuse_swallowed_rows(sheet)
+    _make_even(sheet)
     return sheet
 
 
@@ -96,7 +97,10 @@ def _grids(data: bytes, worksheet: str | None, encoding: str | None) -> dict[str
 
 
 def _require_one_worksheet(starts: Mapping[str, Start], wanted: set[str]) -> None:
-    rivals = [key for key, start in starts.items() if (start.found == len(wanted) if wanted else start.has_numbers)]
+    if wanted:
+        rivals = [name for name, start in starts.items() if start.score.names_found == len(wanted)]
+    else:
+        rivals = [name for name, start in starts.items() if start.has_numbers]
     if len(rivals) > 1:
         what = "these columns" if wanted else "tables"
         raise InputError(f"the worksheets {', '.join(map(repr, rivals))} all have {what}; pick one with --sheet")
@@ -140,14 +144,27 @@ def _holds_no_data(sheet: Sheet, row: list[str]) -> bool:
     return not any(map(is_number, filled)) and (len(filled) == 1 or all(map(is_text, filled)))
 
 
-def _require_even(sheet: Sheet) -> None:
+def _refuse_swallowed_rows(sheet: Sheet) -> None:
+    """Two stray quotes make one cell of all between them. Such a row is the first, or ends after a gap in the lines."""
+    lines = sheet.lines
+    if not lines or not sheet.separator:
+        return
+    suspects = [0]
+    if lines[-1] - lines[0] >= len(lines):
+        suspects += [k for k in range(1, len(lines)) if lines[k] > lines[k - 1] + 1]
+    for k in suspects:
+        if any(_holds_a_row(sheet, cell) for cell in sheet.rows[k]):
+            raise sheet.error(k, "a quoted cell that ends here seems to hold whole rows; check the quotes")
+
+
+def _holds_a_row(sheet: Sheet, cell: str) -> bool:
+    inner = (line.split(sheet.separator) for line in cell.splitlines()[1:])
+    return any(len(row) == len(sheet.header) and any(re.match(r" *-?[0-9]", part) for part in row) for row in inner)
+
+
+def _make_even(sheet: Sheet) -> None:
     """Every row has a cell under each name, and nothing beyond. A worksheet leaves out the empty cells at the end."""
-    header, lines = sheet.header, sheet.lines
-    if lines and sheet.separator:
-        spanning = (k for k in range(len(lines)) if lines[k] - lines[k - 1] != 1)
-        for k in spanning if lines[-1] - lines[0] >= len(lines) else [0]:
-            if any(_holds_a_row(sheet, cell) for cell in sheet.rows[k]):
-                raise sheet.error(k, "a quoted cell that ends here seems to hold whole rows; check the quotes")
+    header = sheet.header
     if set(map(len, sheet.rows)) <= {len(header)}:
         return
     width = max((c for c, name in enumerate(header, 1) if name), default=0)
@@ -160,8 +177,3 @@ def _require_even(sheet: Sheet) -> None:
                 message += "; if each row starts with its name, give that column a name in the header"
             raise sheet.error(k, message)
         row += [""] * (len(header) - len(row))
-
-
-def _holds_a_row(sheet: Sheet, cell: str) -> bool:
-    inner = (line.split(sheet.separator) for line in cell.splitlines()[1:])
-    return any(len(row) == len(sheet.header) and any(re.match(r" *-?[0-9]", part) for part in row) for row in inner)

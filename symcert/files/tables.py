@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -77,9 +77,11 @@ class Table:
         gaps = {k: name for name in reversed(faults) for k, fault in faults[name].items() if fault == MISSING}
         return {k: gaps[k] for k in self._among_kept(gaps)}
 
-    def _without(self, rows: Mapping[int, str], reason: str) -> Table:
-        lines: dict[str, Any] = {reason: sorted([*getattr(self, reason), *(self.sheet.lines[k] for k in rows)])}
-        return replace(self, kept=[k for k in self.kept if k not in rows], **lines) if rows else self
+    def _kept_without(self, rows: Collection[int]) -> Sequence[int]:
+        return [k for k in self.kept if k not in rows] if rows else self.kept
+
+    def _lines(self, rows: Iterable[int]) -> list[int]:
+        return [self.sheet.lines[k] for k in rows]
 
     def complete(self, names: Sequence[str], drop_missing: bool) -> Table:
         """The table with a cell in each of these columns of every row."""
@@ -93,7 +95,7 @@ class Table:
                 raise self.sheet.error(k, f"column {quoted(name)}: {MISSING}; {advice}")
             if len(gaps) == len(self.kept):
                 raise InputError("every row has a missing cell" if gaps else "there are no rows below the header")
-        return self._without(gaps, "dropped")
+        return replace(self, kept=self._kept_without(gaps), dropped=sorted(self.dropped + self._lines(gaps)))
 
     def of_data(self, names: Sequence[str], summaries: str | None, drop_missing: bool = False) -> Table:
         """The table without its summary rows, judged by these columns or else by all that hold numbers.
@@ -108,8 +110,9 @@ class Table:
             places = places or {c for c in range(len(sheet.header)) if holds_numbers(sheet.column(c))}
             found = summary_rows(sheet, [self._numbers(place).texts for place in sorted(places)])
             if summaries is not None:
-                return self._without(found, "skipped")
-            if rows := sorted(found.keys() - (self._gaps(names) if found and drop_missing else ())):
+                return replace(self, kept=self._kept_without(found), skipped=self._lines(found))
+            dropped = self._gaps(names) if found and drop_missing else {}
+            if rows := [k for k in found if k not in dropped]:
                 raise sheet.error(rows[0], _summary_message(sheet, rows, found[rows[0]]))
         return self
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import yaml
@@ -12,10 +13,13 @@ import yaml
 from symcert.errors import InputError, Key, quoted
 from symcert.exact import limits
 from symcert.exact.grammar import plain
-from symcert.files.typed import mended, unfenced
+from symcert.files.typed import FREE_TEXT, mended, unfenced
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _PLAIN_SCALAR = re.compile(r"-?[\w(][\w .+*/^()<>=!-]*(?<! )", re.ASCII)
+_LISTS_OF_FORMULAS = ("assume", "claims", "constraints", "domain", "hints")
+"""Keys that take a list, or else one formula."""
+_TOO_DEEP = f"nesting is past the limit of {limits.NESTING}"
 _SLIPS = {
     "^```": "keep only what is between the lines of backquotes",
     "^[^#\"']*[；;]": "separate entries with commas",
@@ -28,10 +32,8 @@ class Tree:
     lines: dict[tuple[Key, ...], int] = field(default_factory=dict)
     """The line on which each key and each entry of a YAML file stands."""
 
-    def note(self, path: tuple[Key, ...], event: Any, parent: Any) -> None:
-        """An entry on the same line as the start of its list needs no line of its own."""
-        if parent is None or not parent.flow_style or event.start_mark.line != parent.start_mark.line:
-            self.lines[tuple(map(_bare, path))] = event.start_mark.line + 1
+    def note(self, path: tuple[Key, ...], event: Any) -> None:
+        self.lines[tuple(map(_bare, path))] = _line(event)
 
     def line(self, path: tuple[Key, ...]) -> int | None:
         """The line of a path, or of as much of it as exists."""
@@ -40,6 +42,7 @@ class Tree:
 
 
 def _bare(key: Key) -> Key:
+    """An error names the key `2 → 1` as 2->1."""
     return key if isinstance(key, int) or key.isidentifier() else plain(key).replace(" ", "")
 
 
@@ -54,74 +57,119 @@ def from_json(data: bytes) -> Tree:
         data = unfenced(data.decode()).encode() if data.startswith(b"```") else data
         root = json.loads(data, parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=mapping)
     except json.JSONDecodeError as error:
-        before, found = error.doc[: error.pos].rstrip()[-1:], error.doc[error.pos : error.pos + 20].partition("\n")[0]
-        cause = "delete the comma before this" if before == "," and found[:1] in ("]", "}") else error.msg.lower()
-        where = f"{quoted(found)}, column {error.colno}" if found else "the end of the file"
-        raise InputError(f"not valid JSON at {where}: {cause}", source=f":{error.lineno}") from None
+        raise _misformed_json(error) from None
     except UnicodeDecodeError:
         raise InputError("this is not Unicode text; save it as UTF-8") from None
     except RecursionError:
-        raise InputError(f"nesting is past the limit of {limits.NESTING}") from None
+        raise InputError(_TOO_DEEP) from None
     _require_text(root, ())
     return Tree(root)
 
 
+def _misformed_json(error: json.JSONDecodeError) -> InputError:
+    found = error.doc[error.pos : error.pos + 20].partition("\n")[0]
+    follows_a_comma = error.doc[: error.pos].rstrip().endswith(",")
+    cause = "delete the comma before this" if follows_a_comma and found.startswith(("]", "}")) else error.msg.lower()
+    where = f"{quoted(found)}, column {error.colno}" if found else "the end of the file"
+    return InputError(f"not valid JSON at {where}: {cause}", source=f":{error.lineno}")
+
+
 def _require_text(node: Any, path: tuple[Key, ...]) -> None:
-    if len(path) > limits.NESTING:
-        raise InputError(f"nesting is past the limit of {limits.NESTING}")
+    """Refuse null, true and false, and nesting that is too deep."""
+    if isinstance(node, str):
+        return
     if node is None or isinstance(node, bool):
         raise InputError(f"expected a value, not {json.dumps(node)}", *path)
-    if not isinstance(node, str) and set(map(type, node.values() if isinstance(node, dict) else node)) - {str}:
-        for key, child in node.items() if isinstance(node, dict) else enumerate(node):
+    if len(path) >= limits.NESTING:
+        raise InputError(_TOO_DEEP)
+    keys, children = (node.keys(), node.values()) if isinstance(node, dict) else (range(len(node)), node)
+    if set(map(type, children)) != {str}:  # a long list of numbers needs no loop
+        for key, child in zip(keys, children):
             _require_text(child, (*path, key))
 
 
-def from_yaml(data: str) -> Tree:
-    tree, events = Tree(), yaml.parse(mended(data), _LOADER)
+def from_yaml(text: str) -> Tree:
     try:
-        for event in events:
-            if isinstance(event, yaml.DocumentStartEvent):
-                first = next(events)
-                if isinstance(first, yaml.ScalarEvent) and not first.value:
-                    continue  # a stray `---`
-                if tree.root is not None:
-                    raise _at(event, "a file holds one certificate, but a second starts here")
-                tree.root = _node(first, events, (), tree)
+        return _Builder(mended(text)).document()
     except yaml.MarkedYAMLError as error:
-        raise _misformed(error, data) from None
+        raise _misformed_yaml(error, text) from None
     except yaml.YAMLError:
         raise InputError("this is not text: it has control characters") from None
-    return tree
 
 
-def _node(event: Any, events: Iterator[Any], path: tuple[Key, ...], tree: Tree) -> Any:
-    if len(path) > limits.NESTING:
-        raise _at(event, f"nesting is past the limit of {limits.NESTING}")
-    if event.anchor or event.tag:
-        raise _at(event, "anchors (&), aliases (*) and tags (!) are not allowed; write the value out", *path)
-    if isinstance(event, yaml.ScalarEvent):
-        if not event.value and not event.style:
-            raise _at(event, _slip(path) or "the value is blank", *path)
-        return event.value
-    if isinstance(event, yaml.SequenceStartEvent):
+class _Builder:
+    """Builds a tree from the parser's events, since PyYAML's own loaders keep the last of repeated keys."""
+
+    def __init__(self, text: str) -> None:
+        self.text, self.tree = text, Tree()
+        self.events: Iterator[Any] = yaml.parse(text, _LOADER)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.splitlines()
+
+    def document(self) -> Tree:
+        for event in self.events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                first = next(self.events)
+                if isinstance(first, yaml.ScalarEvent) and not first.value:
+                    continue  # a stray `---`
+                if self.tree.root is not None:
+                    raise _at(event, "a file holds one certificate, but a second starts here")
+                self.tree.root = self._node(first, ())
+        return self.tree
+
+    def _node(self, event: Any, path: tuple[Key, ...]) -> Any:
+        if event.anchor or event.tag:
+            raise _at(event, "anchors (&), aliases (*) and tags (!) are not allowed; write the value out", *path)
+        if isinstance(event, yaml.ScalarEvent):
+            if not event.value and not event.style:
+                advice = slip_in(str(path[-1])) if path else ""
+                raise _at(event, advice or "the value is blank", *path)
+            return event.value
+        if len(path) >= limits.NESTING:
+            raise _at(event, _TOO_DEEP)
+        return self._list(event, path) if isinstance(event, yaml.SequenceStartEvent) else self._mapping(path)
+
+    def _list(self, start: Any, path: tuple[Key, ...]) -> list[Any]:
         items: list[Any] = []
-        while not isinstance(item := next(events), yaml.SequenceEndEvent):
-            tree.note((*path, len(items)), item, event)
-            items.append(_node(item, events, (*path, len(items)), tree))
+        while not isinstance(item := next(self.events), yaml.SequenceEndEvent):
+            place = (*path, len(items))
+            if not start.flow_style:
+                self._refuse_stray_dash(item, place, below=_line(item))
+            if not start.flow_style or _line(item) != _line(start):
+                self.tree.note(place, item)  # any other entry is on the line of its list
+            items.append(self._node(item, place))
         return items
-    found: dict[str, Any] = {}
-    while not isinstance(item := next(events), yaml.MappingEndEvent):
-        if not isinstance(key := _node(item, events, path, tree), str):
-            raise _at(item, "a key must be plain text; write a pair as 2->1", *path)
-        if key in found:
-            raise _at(item, f"the key {quoted(key)} is repeated", *path)
-        tree.note((*path, key), item, None)
-        found[key] = _node(next(events), events, (*path, key), tree)
-    return found
 
+    def _mapping(self, path: tuple[Key, ...]) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        while not isinstance(item := next(self.events), yaml.MappingEndEvent):
+            if not isinstance(key := self._node(item, path), str):
+                raise _at(item, "a key must be plain text; write a pair as 2->1", *path)
+            if key in found:
+                raise _at(item, f"the key {quoted(key)} is repeated", *path)
+            place, value = (*path, key), next(self.events)
+            if key in _LISTS_OF_FORMULAS:
+                self._refuse_stray_dash(value, place, below=_line(item))
+            self.tree.note(place, item)
+            found[key] = self._node(value, place)
+        return found
 
-def _slip(path: tuple[Key, ...]) -> str:
-    return slip_in(str(path[-1])) if path else ""
+    def _refuse_stray_dash(self, event: Any, path: tuple[Key, ...], below: int) -> None:
+        """A dash that is out of line, or lacks its space, starts no entry: YAML makes it a minus sign of the text.
+
+        This looks at the lines of unquoted text that are `below` that of its own dash or key.
+        """
+        last = event.end_mark.line + 1
+        is_unquoted_text = isinstance(event, yaml.ScalarEvent) and event.value and not event.style
+        if not is_unquoted_text or path[0] in FREE_TEXT:
+            return
+        for number in range(below + 1, last + 1):
+            if self.lines[number - 1].lstrip().startswith("-"):
+                advice = "for an entry, line it up with the others and put a space after it; for a sign, add quotes"
+                message = f"this dash could start an entry or be a minus sign; {advice}"
+                raise InputError(message, *path, source=f":{number}")
 
 
 def slip_in(text: str) -> str:
@@ -129,13 +177,17 @@ def slip_in(text: str) -> str:
     return next((advice for pattern, advice in _SLIPS.items() if re.search(pattern, text.strip()[:1000])), "")
 
 
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1
+
+
 def _at(event: Any, message: str, *path: Key) -> InputError:
-    return InputError(message, *path, source=f":{event.start_mark.line + 1}")
+    return InputError(message, *path, source=f":{_line(event)}")
 
 
-def _misformed(error: yaml.MarkedYAMLError, data: str) -> InputError:
+def _misformed_yaml(error: yaml.MarkedYAMLError, text: str) -> InputError:
     number = error.problem_mark.line if error.problem_mark else 0
-    near = data.splitlines()[max(0, number - 1) : number + 1]
+    near = text.splitlines()[max(0, number - 1) : number + 1]
     advice = next(filter(None, map(slip_in, reversed(near))), "")
     if any(line.lstrip(" ").startswith("\t") for line in near):
         advice = "indent with spaces or with tabs, not both"

@@ -7,7 +7,9 @@ punctuation between keys and values is changed: never a comment, quoted text, or
 import re
 from collections.abc import Callable
 
-_FREE_TEXT = ("title", "notes", "source")
+from symcert.errors import InputError, quoted
+
+FREE_TEXT = ("title", "notes", "source")
 _ASCII = str.maketrans("，、：［］【】｛｝（）\u00a0\u3000", ",,:[][]{}()  ")
 _CLOSING = {"[": "]", "{": "}", "(": ")"}
 
@@ -15,12 +17,21 @@ _FENCED = re.compile(r"\A(\s*)(```+|~~~+)[ \w]*(\r?\n.*\n)\2\s*\Z", re.DOTALL)
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'|“[^“”"\\\n]*+”""", re.DOTALL)
 _INDENT, _DASHES, _SPACES = re.compile(" *+"), re.compile("(?:- +)*+"), re.compile("[ \t]*+")
 _PAIR = re.compile(r"[(\[] *+([0-9]++) *+, *+([0-9]++) *+[)\]](?= *:)")
+"""A key such as (2, 1)."""
 _SHORT_KEY = re.compile(r"""(\w++(?: *+(?:->|→|-) *+\w++)?|"[^"\n]*+"|'[^'\n]*+'|“[^”\n]*+”) *+:""")
+"""A word, a pair such as 2->1 or quoted text, before a colon that may lack its space."""
 _ANY_KEY = re.compile(r"""([^\s#"'\[{][^#\n]*?):(?=\s|\Z)""")
+"""Whatever YAML itself takes for a key."""
 _ANOTHER_COLON = re.compile(r"""[^\s,\[{"':]*+:\s""")
+"""The rest of a key that holds a colon, as `r:1` does."""
 _OVER_ONE_DENOMINATOR = re.compile(r"\[([^][#\n]*+)\](?= */)")
+"""The list of [24, 20]/19."""
 _BLANKS = re.compile(r"(?:\s|(?<=\s)#.*)*+")
 _NUMERALS = re.compile(r"(?:[-0-9./>\s]*+(?::\s[-0-9./\s]++|\[[-0-9./,\s]*+\])?,)++", re.ASCII)
+"""A run of entries that need no mending, each with its comma."""
+_WITH_COMMAS = r"-?[0-9]++(?:(?:,[0-9]{3})++(?:\.[0-9]++)?(?![0-9])|,[0-9]++)?"
+"""A number that may have commas between its thousands, or a decimal comma."""
+_SPACED_LIST = re.compile(rf"\[ *+({_WITH_COMMAS}(?:, ++{_WITH_COMMAS})++) *+\]")
 _PUNCTUATION = re.compile(r"[][{}(),]|:\s|\s#")
 
 
@@ -94,10 +105,10 @@ class _Mender:
         indent, dashes = self._take(_INDENT), self._take(_DASHES)
         key = self._key(in_a_list=bool(dashes))
         self._take(_SPACES)
-        free = key in _FREE_TEXT and not indent + dashes
+        free = key in FREE_TEXT and not indent + dashes
         is_scalar = self._next() not in ("", "\n", "#", "[", "{")
-        if quoted := _QUOTED.match(self.text, self.place):
-            self._copy(quoted.end())
+        if in_quotes := _QUOTED.match(self.text, self.place):
+            self._copy(in_quotes.end())
         elif key is not None and not free and (shared := self._match(_OVER_ONE_DENOMINATOR)):
             self._write(f"({shared[1]})", shared.end())
         elif not free and self._next() in ("[", "{"):
@@ -154,18 +165,28 @@ class _Mender:
                 continue
             sign = self._next()
             if sign in ("[", "{"):
+                self._refuse_commas_in_numbers()
                 opened.append(sign)
             elif sign in ("]", "}", "") and sign != _CLOSING[opened.pop()]:
                 raise _UnmendableError
             starts_entry = sign in ("[", "{", ",")
             if sign in "[]{},:":
                 self._write(sign, self.place + 1)
-            elif quoted := _QUOTED.match(self.text, self.place):
-                self._write(f'"{quoted[0][1:-1]}"' if sign == "“" else quoted[0], quoted.end())
+            elif in_quotes := _QUOTED.match(self.text, self.place):
+                self._write(f'"{in_quotes[0][1:-1]}"' if sign == "“" else in_quotes[0], in_quotes.end())
             else:
                 self._entry(in_a_list=opened[-1] == "[")
             if not opened:
                 return
+
+    def _refuse_commas_in_numbers(self) -> None:
+        """`[0,5, 1,5]` and `[1,000, 2]` are likely two numbers. One missing space, as in `[1,2, 3]`, is only a slip."""
+        if found := self._match(_SPACED_LIST):
+            joined = [number for number in re.split(", +", found[1]) if "," in number]
+            if len(joined) > 1 or (joined and re.search(",0[0-9]", joined[0])):
+                line = self.text.count("\n", 0, self.place) + 1
+                advice = "write a number with a decimal point and no commas, or put a space after each comma"
+                raise InputError(f"{quoted(joined[0])} could be one number or several; {advice}", source=f":{line}")
 
     def _entry(self, in_a_list: bool) -> None:
         """Unquoted text between commas. Its own brackets, as in `heights[1]` or `max(a, b)`, get it quotes."""

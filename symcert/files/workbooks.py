@@ -6,7 +6,7 @@ import warnings
 import zipfile
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import iterparse
 
 import openpyxl
@@ -23,6 +23,13 @@ DIGITS = 15
 _TRUE = rb"""=["'](1|true)"""
 
 
+class _Survey(NamedTuple):
+    """What openpyxl's quick reader does not tell: the hidden lines, and each line's uncalculated columns."""
+
+    hidden: set[int]
+    uncalculated: dict[int, list[int]]
+
+
 @dataclass(frozen=True)
 class Worksheet:
     """`stale` says that a program wrote the workbook and left its formulas for a spreadsheet to calculate."""
@@ -37,29 +44,26 @@ class Worksheet:
         try:
             for line, values in enumerate(self.sheet.iter_rows(values_only=True), 1):
                 row = list(map(_cell, values))
-                for column in self._survey[1].get(line, ()):
+                for column in self._survey.uncalculated.get(line, ()):
                     row[column - 1] = Uncalculated("=?")
                 yield line, row
         except Exception as error:  # a damaged workbook raises whatever its XML parser does
             raise InputError(f"cannot read the worksheet {self.sheet.title!r}: {error}") from None
 
     def hidden(self) -> set[int]:
-        return self._survey[0]
+        return self._survey.hidden
 
     def as_typed(self, line: int) -> str:
         return ""
 
     @cached_property
-    def _survey(self) -> tuple[set[int], dict[int, list[int]]]:
-        """What openpyxl's quick reader does not tell: the hidden lines, and each line's uncalculated columns.
-
-        A program stores nothing as a formula's value, or 0, as XlsxWriter does for pandas.
-        """
+    def _survey(self) -> _Survey:
+        """A program stores nothing as a formula's value, or 0, as XlsxWriter does for pandas."""
         hidden: set[int] = set()
         uncalculated: dict[int, list[int]] = {}
         xml, line = self.archive.read(self.sheet._worksheet_path), 0
         if not re.search(b"hidden" + _TRUE, xml) and not (self.stale and re.search(rb"[<:]f[ />]", xml)):
-            return hidden, uncalculated
+            return _Survey(hidden, uncalculated)
         for row in (element for _, element in iterparse(io.BytesIO(xml)) if element.tag.endswith("}row")):
             line, column = int(float(row.get("r", line + 1))), 0
             if row.get("hidden") in ("1", "true"):
@@ -69,7 +73,7 @@ class Worksheet:
                 if self.stale and cell.find("{*}f") is not None and cell.findtext("{*}v") in (None, "", "0"):
                     uncalculated.setdefault(line, []).append(column)
             row.clear()
-        return hidden, uncalculated
+        return _Survey(hidden, uncalculated)
 
 
 def _cell(value: Any) -> str:

@@ -68,6 +68,8 @@ def read(tmp_path):
             "p.mps.gz",
         ),
         (FILE.replace("QUADOBJ\n", "QMATRIX\n Y X 1\n"), "p.qps"),
+        (FILE.replace("QUADOBJ", " LO BND Z 2\nQSECTION COST").replace("NAME ", "NAME\n"), "p.qps"),
+        ("\ufeff* Größe\n" + FILE, "p.mps"),
     ],
 )
 def test_every_section_means_what_the_format_says(read, text, name):
@@ -99,6 +101,12 @@ def test_the_sense_and_a_negative_upper_bound(read):
         ("Z         NEED", "Z         NEAD", ":15: .*'NEAD' is not declared"),
         ("1D-1", "1,5", ":13: expected a number"),
         ("1D-1", "1e99999", ":13: .*limit"),
+        ("TINY\n", "TINY\n OBJSENSE\n  MAX\n", ":3: expected a section after NAME"),
+        ("          TINY\n", "\nMAX\n", ":3: expected a section after NAME"),
+        ("TINY\n", "TINY\nOBJSENS MAX\n", ":3: expected a section after NAME"),
+        (" FX BND", " FR BND Y\n FX BND", ":27: .*upper bound 'inf', but the column already has another"),
+        ("QUADOBJ", " LO BND Z 1\nQUADOBJ", ":28: .*lower bound '1', but"),
+        ("QUADOBJ", "QSECTION LIM", ":28: .*quadratic constraint"),
         ("ENDATA\n", "", "cut short"),
         ("QUADOBJ", "QMATRIX", ":30: .*symmetric"),
         ("QUADOBJ", "QCMATRIX LIM", ":28: .*quadratic constraints"),

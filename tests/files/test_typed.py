@@ -61,6 +61,8 @@ def test_brackets_inside_brackets(text, meant):
         "{title: a，b, x: [1]}",
         'x: ["a:b，c", \'[d\', 10:30]\ny: {"a:b": 1, c:d: 2}\nz:\n  - 10:30\n  - a，b:c\n    d:e',
         "show:\n  step[i]: >\n    a:b，c\n  r:1: u >= 0",
+        "minimize:\n  -x\n  - y\nassume: -t > 0\nclaims:\n- -1 < 0 -\n  2\n- 'a\n  - b'\nnotes:\n- a\n  - b",
+        "x: [1,2, 3]\ny: [1,2,\n  3,4]\nz: [[0,0], [1,1]]\nw: [1,2,3, 4,5,6]",
         to_yaml({"a": ["x:y，" * 100, "(1 + t)/2"], "b": {"k:1": 'it\'s "(2,1)"'}}),
         *map(template, KINDS),
         *(path.read_text("utf-8") for path in sorted(Path(__file__).parents[1].glob("version-1/*.yaml"))),
@@ -68,6 +70,27 @@ def test_brackets_inside_brackets(text, meant):
 )
 def test_what_yaml_reads_well_is_not_touched(text):
     assert yaml.load(mended(text), yaml.BaseLoader) == yaml.load(text, yaml.BaseLoader)
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("claims:\n  - loss > 0\n   - loss > 5", 3),
+        ("y:\n- 3\n\n  - 2\n- 1", 4),
+        ("assume:\n  -t > 0", 2),
+        ("problem:\n  constraints: x >= 0\n    - y >= 0", 3),
+    ],
+)
+def test_a_dash_that_starts_no_entry_does_not_become_a_minus_sign(text, line):
+    with pytest.raises(InputError, match=f"^:{line}: .*entry or be a minus sign"):
+        from_yaml(text)
+
+
+@pytest.mark.parametrize("numbers", ["0,5, 1,5, 2", "1,000, 2", "-1,200.5, 3,400,500", "1, 2,05"])
+def test_commas_inside_numbers_do_not_make_more_rows(numbers):
+    for text in f"a: 1\nx: [{numbers}]", f"a: 1\nproblem: {{y: [1], x: [{numbers}], z: 1}}":
+        with pytest.raises(InputError, match=r"^:2: .*one number or several"):
+            from_yaml(text)
 
 
 def test_json_may_be_fenced_too():
