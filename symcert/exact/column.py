@@ -6,7 +6,7 @@ It holds numerators over a few shared denominators, and leaves the arithmetic on
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, TypeAlias, overload
 
 import numpy as np
@@ -21,9 +21,10 @@ from symcert.exact.values import ONE, RationalFunction, Value
 Operand: TypeAlias = "Column | Value | fmpz | int"
 
 _PRIME = 2**61 - 1
-_SPARSE = 1000
-"""From this length on, a product with a column that is nearly all 0 is taken only at its other entries,
-and a sum with one that is all 0 is not taken."""
+"""Long denominators are looked up by their remainder on division by this, since hashing them is slow."""
+_ZERO = bytes(np.dtype(np.intp).itemsize)
+_LONG = 1000
+"""Past this length it pays to look for a short cut, such as that a column is 0 in most places."""
 BRIEFLY = 2048
 """Bits by which numbers that are only being summed may grow, since that still costs less than a gcd for each."""
 
@@ -40,16 +41,21 @@ class Column:
 
     def __init__(self, tops: Iterable[Any], bottoms: Iterable[Any] = (1,), which: Index | None = None) -> None:
         (tops, symbolic), (bottoms, fractional) = _exact(tops), _exact(bottoms)
-        self._hold(tops, bottoms, np.arange(len(bottoms)) if which is None and len(bottoms) != 1 else which, symbolic)
-        if fractional or self.bottoms.min(initial=1) <= 0 or self.which.shape != self.tops.shape:
+        if which is None and len(bottoms) != 1:
+            which = np.arange(len(bottoms))
+        misplaced = which is not None and (which.shape != tops.shape or not _are_places(which, len(bottoms)))
+        if misplaced or fractional or bottoms.min(initial=1) <= 0:
             raise TypeError("a column needs a positive whole denominator for each entry")
+        self._hold(tops, bottoms, which, symbolic)
 
     def _hold(self, tops: Array, bottoms: Array, which: Index | None, symbolic: bool) -> None:
+        """A column of at most one entry keeps one denominator, so that it can meet every entry of another."""
         if len(tops) <= 1 and which is not None:
             bottoms = bottoms[which] if len(which) else np.ones(1, np.int64)
         if len(bottoms) == 1 or which is None:
-            which = np.zeros(len(tops), np.intp)
-        self.tops, self.bottoms, self.which, self.symbolic = _read_only(tops), _read_only(bottoms), which, symbolic
+            which = np.ndarray(len(tops), np.intp, _ZERO, strides=(0,))  # zeros that take no memory
+        self.tops, self.bottoms = _read_only(tops), _read_only(bottoms)
+        self.which, self.symbolic = _read_only(which.astype(np.intp, copy=False)), symbolic
 
     @staticmethod
     def _computed(sources: Iterable[Column], tops: Array, bottoms: Array, which: Index | None) -> Column:
@@ -64,18 +70,22 @@ class Column:
     def of(values: Iterable[Value | fmpz | int]) -> Column:
         entries: list[Any] = list(values)
         if not entries or RationalFunction in map(type, entries):
-            return Column(ONE * entry for entry in entries)
+            return Column(entry if isinstance(entry, RationalFunction) else ONE * entry for entry in entries)
         groups: dict[Any, int] = {}
         which = np.array([groups.setdefault(entry.denominator, len(groups)) for entry in entries])
         return Column((entry.numerator for entry in entries), groups, which).unified()
 
     @staticmethod
     def joined(*columns: Column) -> Column:
-        starts = np.cumsum([0, *(len(column.bottoms) for column in columns)])
+        """The entries of each column in turn."""
         tops, bottoms = np.concatenate([c.tops for c in columns]), np.concatenate([c.bottoms for c in columns])
         if (bottoms == bottoms[0]).all():
             return Column._computed(columns, tops, bottoms[:1], None)
-        which = np.concatenate([column.which + start for column, start in zip(columns, starts)])
+        which, entries_before, bottoms_before = np.empty(len(tops), np.intp), 0, 0
+        for column in columns:
+            np.add(column.which, bottoms_before, out=which[entries_before : entries_before + len(column)])
+            entries_before += len(column)
+            bottoms_before += len(column.bottoms)
         return Column._computed(columns, tops, bottoms, which)
 
     def __len__(self) -> int:
@@ -88,6 +98,7 @@ class Column:
     def __getitem__(self, at: Any) -> Value | Column:
         if isinstance(at, int | np.integer):
             return _divided(self.tops.item(at), self.bottoms.item(self.which[at]))
+        at = _as_a_slice(at, len(self))
         return Column._computed([self], self.tops[at], self.bottoms, self.which[at] if len(self.bottoms) > 1 else None)
 
     def __iter__(self) -> Iterator[Value]:
@@ -107,7 +118,7 @@ class Column:
         return self._combined(np.subtract, _column(other))
 
     def _combined(self, operation: np.ufunc, other: Column) -> Column:
-        if other._is(0) or (len(self) == len(other) > _SPARSE and arrays.are_zeros(other.tops)):
+        if other._is(0) or (len(self) == len(other) > _LONG and arrays.are_zeros(other.tops)):
             return self
         p, q, which = self._paired(other)
         common = arrays.gcd(p, q)
@@ -119,7 +130,7 @@ class Column:
         other = _column(other)
         if other._is(1):
             return self
-        if len(self) == len(other) > _SPARSE and not self.symbolic and not other.symbolic:
+        if len(self) == len(other) > _LONG and not self.symbolic and not other.symbolic:
             for factor in other, self:
                 if (places := arrays.few_nonzero(factor.tops)) is not None:
                     return (self[places] * other[places]).placed(places, len(self))
@@ -192,6 +203,15 @@ class Column:
         signs = self.tops.astype(bool).astype(np.int64)
         signs[np.flatnonzero(signs)[self.tops[signs != 0] < 0]] = -1
         return signs
+
+    def places_outside(self, allowed: Collection[int]) -> Index:
+        """Where the sign of an entry is not among those allowed, in a column without parameters."""
+        entries = self.signs() if self.tops.dtype == object else self.tops
+        outside = np.zeros(len(self), bool)
+        for sign, compare in (-1, np.less), (0, np.equal), (1, np.greater):
+            if sign not in allowed:
+                outside |= compare(entries, 0)
+        return np.flatnonzero(outside)
 
     def scaled(self, spare: int = 64) -> tuple[Array, fmpz]:
         """Entries times a scale, and that positive scale. They are integers unless that would make them much longer."""
@@ -294,6 +314,20 @@ def _exact(entries: Iterable[Any]) -> tuple[Array, bool]:
     if whole and array is not entries:
         array = arrays.narrowed(array)
     return array, not whole
+
+
+def _are_places(which: Index, count: int) -> bool:
+    """Whether they are whole numbers from 0 to count − 1. A negative one would be misread once columns are joined."""
+    return which.dtype.kind == "i" and bool(which.min(initial=0) >= 0 and which.max(initial=-1) < count)
+
+
+def _as_a_slice(at: Any, size: int) -> Any:
+    """Many consecutive places as a slice, whose entries need not be copied. Any other index stays as it is."""
+    if not isinstance(at, np.ndarray) or at.dtype != np.intp or at.ndim != 1 or len(at) <= _LONG:
+        return at
+    start, stop = int(at[0]), int(at[-1]) + 1
+    consecutive = start >= 0 and stop <= size and stop - start == len(at) and (at[1:] > at[:-1]).all()
+    return slice(start, stop) if consecutive else at
 
 
 def _read_only(array: Array) -> Array:

@@ -32,8 +32,8 @@ def tally(column: Column) -> tuple[Column, Column]:
         in_order, is_new = Column.unscaled(tops, scale), changes(tops)
     else:
         _, in_order, is_new = found
-    firsts = np.flatnonzero(is_new)
-    return in_order[firsts], Column(np.diff(firsts, append=len(column)))
+    edges = np.flatnonzero(np.append(is_new, True))
+    return in_order[edges[:-1]], Column(np.diff(edges))
 
 
 def _by_floats(column: Column) -> tuple[Index, Column, Array] | None:

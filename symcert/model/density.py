@@ -99,8 +99,8 @@ class Density(Problem):
             counts = self.counts.sum_by(self.of_row, len(self.positions))
         self.m, self.masses = len(self.positions), counts / counts.total()
         self.outward = slice(None) if self.decreases else slice(None, None, -1)
-        ends = [Column.of([self.mode]), self.positions][self.outward]
-        self.edges = Column.joined(*ends)
+        mode = self.positions[:1] * 0 + self.mode  # over the positions' denominator, so that the gaps need no other
+        self.edges = Column.joined(mode, self.positions) if self.decreases else Column.joined(self.positions, mode)
         """The m + 1 ends of the steps, from left to right."""
         self.gaps = self.edges[1:] - self.edges[:-1]
 

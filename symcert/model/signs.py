@@ -1,21 +1,18 @@
 """The signs of a column's entries, throughout a region of the parameters."""
 
 import numpy as np
-from flint import fmpq
 
 from symcert.errors import UndecidedError
 from symcert.exact.column import Array, Column
 from symcert.exact.region import Region
-from symcert.exact.relations import Relation
+from symcert.exact.relations import SIGNS, Relation
 
 
 def suspects(values: Column, operator: str) -> list[int]:
     """Where `value operator 0` may fail: everywhere among symbolic values, and where it does among numbers."""
     if values.symbolic:
         return list(range(len(values)))
-    allowed = Relation(fmpq(0), operator).signs
-    signs = values.signs()
-    return sorted(k for s in {-1, 0, 1} - allowed for k in (signs == s).nonzero()[0].tolist())
+    return list(values.places_outside(SIGNS[operator]).tolist())
 
 
 def signs_throughout(values: Column, region: Region, what: str) -> Array:

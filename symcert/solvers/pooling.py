@@ -11,12 +11,14 @@ from typing import Any
 import numpy as np
 
 from symcert.exact.arrays import combination, running_sums, sums, times
-from symcert.exact.column import Column, Index
+from symcert.exact.column import Array, Column, Index
 from symcert.model.regression import Regression
 from symcert.solvers.rounding import to_floats
 
 UNHINTED = 2000
 """Up to this many entries, pooling them one by one is quicker than importing SciPy."""
+_PART = 2**16
+"""So many entries are pooled in floats at a time, since fresh memory for all of them costs as much as the pooling."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,8 @@ def pool(amounts: Column, weights: Column, hint: Index | None = None) -> Pooled:
     while True:
         block = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(amounts)))
         totals, sizes, surplus = _by_block(amounts, weights, block, starts)
-        if len(unsound := block[surplus.tops < 0]):
+        unsound = block[surplus.tops < 0]  # an initial part of each has a lower mean than the whole
+        if len(unsound):
             starts = np.union1d(starts, np.flatnonzero(np.isin(block, unsound)))
         elif ((totals[1:] * sizes[:-1] - totals[:-1] * sizes[1:]).signs() < 0).any():
             starts = np.delete(starts, [middle for _, middle, _ in violators(totals.values(), sizes.values())])
@@ -70,14 +73,27 @@ def violators(amounts: Sequence[Any], weights: Sequence[Any]) -> Iterator[tuple[
         blocks.append((middle, amount, weight))
 
 
+@np.errstate(all="ignore")
 def _guess(amounts: Column, weights: Column) -> Index:
+    """The starts of the blocks in floats. Pooling may go in any order, so each part is first pooled by itself."""
     if len(amounts) <= UNHINTED:
         return np.arange(len(amounts))
+    found = []
+    for offset in range(0, len(amounts), _PART):
+        part = slice(offset, offset + _PART)
+        sizes = np.maximum(to_floats(weights[part]), np.finfo(float).tiny)
+        starts, means, sizes = _in_floats(to_floats(amounts[part]) / sizes, sizes)
+        found.append((offset + starts, means, sizes))
+    starts, means, sizes = map(np.concatenate, zip(*found))
+    return np.asarray(starts[_in_floats(means, sizes)[0]])
+
+
+def _in_floats(ratios: Array, weights: Array) -> tuple[Index, Array, Array]:
+    """Each block's first entry, its mean and its weight."""
     from scipy.optimize import isotonic_regression
 
-    w = np.maximum(to_floats(weights), np.finfo(float).tiny)
-    with np.errstate(all="ignore"):
-        return np.asarray(isotonic_regression(to_floats(amounts) / w, weights=w).blocks[:-1])
+    fit = isotonic_regression(ratios, weights=weights)
+    return fit.blocks[:-1], fit.x[fit.blocks[:-1]], fit.weights
 
 
 def clipped(problem: Regression, slope: Any) -> Any:
