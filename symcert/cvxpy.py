@@ -63,8 +63,9 @@ class Exact(QpSolver):  # type: ignore[misc]
             raise SolverError(f"an exact solver has no options, such as {unknown[0]!r}")
         start, hessian = time.perf_counter(), data[settings.P]
         q, G, h, A, b = (data[key] for key in (settings.Q, settings.F, settings.G, settings.A, settings.B))
+        lb, ub = data[settings.LOWER_BOUNDS], data[settings.UPPER_BOUNDS]  # None while cvxpy makes rows of them
         try:
-            table = read_arrays((hessian + hessian.T) / 2, q, G, h, A, b, None, None, as_decimals=True)
+            table = read_arrays((hessian + hessian.T) / 2, q, G, h, A, b, lb, ub, as_decimals=True)
             table = replace(table, constant=Reader().value(decimals(float(data[settings.OFFSET]))))
             return solve(Certificate(Program.from_coefficients(table), notes=_NOTE)), time.perf_counter() - start
         except SymcertError as error:

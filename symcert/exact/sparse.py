@@ -36,6 +36,10 @@ class Matrix:
         return Matrix(len(rows), width, places, columns, Column.of(entry for row in rows for entry in row.values()))
 
     @staticmethod
+    def zero(height: int, width: int) -> Matrix:
+        return Matrix.assembled([], height, width)
+
+    @staticmethod
     def assembled(pieces: Sequence[Triples], height: int, width: int) -> Matrix:
         """From any number of groups of entries."""
         nothing = np.empty(0, np.intp), np.empty(0, np.intp), Column(np.empty(0, np.int64))

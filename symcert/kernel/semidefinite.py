@@ -11,10 +11,10 @@ from symcert.exact.printing import brief
 from symcert.exact.region import Region
 from symcert.exact.relations import Relation
 from symcert.exact.sparse import Matrix
-from symcert.kernel.sparse_semidefinite import ELIMINATED, Semidefinite, curvature
+from symcert.kernel.sparse_semidefinite import ELIMINATED, Semidefinite, curvature, curvature_along
 from symcert.model.requirement import Places, Requirement, among, named
 
-FEW = 12
+MOST_IN_ORDER = 12
 """Up to so many variables, the reason for convexity is the pivots in their order, which a reader can follow."""
 
 
@@ -24,9 +24,9 @@ def semidefinite(hessian: Matrix, places: Places, region: Region) -> Iterator[Re
         used = np.unique(hessian.rows)
         yield from _by_pivots(hessian.part(used, used), among(places, used), region)
     elif not isinstance(found := curvature(hessian), Semidefinite):
-        along = Column.of([(found * (hessian @ found)).total()])
+        along = Column.of([curvature_along(hessian, found)])  # negative, so this fails
         yield Requirement("convexity", "", "rᵀHr", along, ">=", named([_in_words(found, places)]))
-    elif hessian.width <= FEW:
+    elif hessian.width <= MOST_IN_ORDER:
         yield from _by_pivots(hessian, places, region)
     else:
         formula = "the pivot of H" if found.lemma == ELIMINATED else "the margin of a row of H"
@@ -51,16 +51,19 @@ def _by_pivots(hessian: Matrix, places: Places, region: Region) -> Iterator[Requ
         if not pending:
             return
         (first, *rest), where = pending.pop()
-        pivot, row, at = first[0], first[1:], [str(places(k)) for k in range(hessian.width - len(first), hessian.width)]
+        pivot, beside, without_pivot = first[0], first[1:], [below[1:] for below in rest]
+        at = [str(places(k)) for k in range(hessian.width - len(first), hessian.width)]
         yield Requirement("convexity", "", "the pivot of H", first[:1], ">=", named(at), ELIMINATED, where)
-        if not any(entry != 0 for entry in row):
-            pending += [([below[1:] for below in rest], where)] if rest else []
+        if all(entry == 0 for entry in beside):
+            if rest:
+                pending.append((without_pivot, where))
             continue
-        if not region.where(*(zero := (*where, Relation(pivot, "==")))).is_empty():
-            yield Requirement(
-                "convexity", "", "an entry of H beside a zero pivot", row, "==", named(at[1:]), ELIMINATED, zero
-            )
-            pending.append(([below[1:] for below in rest], zero))
-        if not region.where(*(positive := (*where, Relation(pivot, ">")))).is_empty():
-            pending.append(([below[1:] - row * (below[0] / pivot) for below in rest], positive))
+        zero, positive = (*where, Relation(pivot, "==")), (*where, Relation(pivot, ">"))
+        if not region.where(*zero).is_empty():
+            formula = "an entry of H beside a zero pivot"
+            yield Requirement("convexity", "", formula, beside, "==", named(at[1:]), ELIMINATED, zero)
+            pending.append((without_pivot, zero))
+        if not region.where(*positive).is_empty():
+            complement = [below[1:] - beside * (below[0] / pivot) for below in rest]
+            pending.append((complement, positive))
     raise UndecidedError(f"convexity needs over {limits.SPLITS} case distinctions")

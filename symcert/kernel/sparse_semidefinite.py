@@ -14,6 +14,7 @@ import numpy as np
 from flint import fmpq, fmpz_mat
 
 from symcert import untrusted
+from symcert.errors import UndecidedError
 from symcert.exact import limits
 from symcert.exact.column import Column, Index
 from symcert.exact.sparse import Matrix
@@ -54,24 +55,27 @@ class Semidefinite:
 @lru_cache(maxsize=1)  # a solver asks before it starts, and again with its answer
 def curvature(hessian: Matrix) -> Semidefinite | Column:
     """The reason why H is semidefinite, or else a direction r with rᵀHr < 0."""
-    used = np.unique((hessian := hessian.merged()).rows)  # the other rows and columns are zero
+    hessian = hessian.merged()
+    used = np.unique(hessian.rows)  # the other rows and columns are zero
     h = hessian.part(used, used)
     if ((margins := _margins(h)).signs() >= 0).all():
         return Semidefinite(DOMINANT, used, margins)
     proposed = untrusted.ask("squares_or_direction", h)
     if isinstance(proposed, Squares) and (margins_left := _after_squares(h, proposed)) is not None:
         return Semidefinite(SQUARES, used[proposed.kept], margins_left)
-    if isinstance(proposed, Column) and _bends_down(h, proposed):
+    if isinstance(proposed, Column) and curvature_along(h, proposed) < 0:
         return spread(proposed, used, hessian.width)
     found = _eliminated(h)
-    if isinstance(found, Column):
+    if not isinstance(found, Column):
+        return Semidefinite(ELIMINATED, used[list(found)], Column.of(found.values()))
+    if curvature_along(h, found) < 0:
         return spread(found, used, hessian.width)
-    return Semidefinite(ELIMINATED, used[list(found)], Column.of(found.values()))
+    raise UndecidedError("elimination found neither pivots that show convexity, nor a direction that refutes it")
 
 
-def _bends_down(h: Matrix, direction: Column) -> bool:
-    along: Any = (direction * (h @ direction)).total()
-    return bool(along < 0)
+def curvature_along(hessian: Matrix, direction: Column) -> Any:
+    """rᵀHr for the direction r."""
+    return (direction * (hessian @ direction)).total()
 
 
 def _margins(h: Matrix) -> Column:
@@ -90,22 +94,26 @@ def _after_squares(h: Matrix, squares: Squares) -> Column | None:
     if len(np.unique(kept[kept >= 0])) != k or squares.factor.height != k:
         return None
     part = h.part(kept, kept)
-    margins = _margins(part.scaled(scales[part.rows] * scales[part.columns]).plus(_gram(squares.factor).scaled(-1)))
+    scaled = part.scaled(scales[part.rows] * scales[part.columns])
+    margins = _margins(scaled.plus(_gram(squares.factor).scaled(-1)))
     return margins if (margins.signs() > 0).all() and (k == h.height or k == _rank(h)) else None
 
 
 def _gram(b: Matrix) -> Matrix:
-    """B Bᵀ for the numerators of B. They are cut into limbs, whose products in machine integers cannot overflow."""
+    """B Bᵀ for the numerators of B, or 0 if they are too long or too many: any semidefinite matrix will do.
+
+    They are cut into limbs, whose products in machine integers cannot overflow.
+    """
     from scipy import sparse
 
     b = b.merged()
     if b.entries.tops.dtype != np.int64 or b.width > 2**20:
-        return Matrix.of([{}] * b.height, b.height)
+        return Matrix.zero(b.height, b.height)
     sizes, signs, limbs = np.abs(b.entries.tops), b.entries.signs(), []
     while sizes.any():
         sizes, digits = np.divmod(sizes, 2**_LIMB)
         limbs.append(sparse.csr_array((digits * signs, (b.rows, b.columns)), (b.height, b.width)))
-    total = Matrix.of([{}] * b.height, b.height)
+    total = Matrix.zero(b.height, b.height)
     for p, left in enumerate(limbs):
         for q, right in enumerate(limbs[: p + 1]):
             listed = (left @ right.T).tocoo()
@@ -116,6 +124,7 @@ def _gram(b: Matrix) -> Matrix:
 
 
 def _rank(h: Matrix) -> int | None:
+    """That of the rows scaled to integers, or None for a matrix that is too large to hold dense."""
     if h.height > limits.DENSE_RANK:
         return None
     whole = fmpz_mat(h.height, h.width)
@@ -149,9 +158,7 @@ def _eliminated(h: Matrix) -> dict[int, fmpq] | Column:
         if pivot == 0:  # along t e_i + e_j the form is 2 t h_ij + h_jj, which this t makes −1
             j, entry = next(iter(row.items()))
             return _completed({i: -(rows[j].get(j, ZERO) + 1) / (2 * entry), j: ONE}, steps, h.width)
-        work = count * count * (1 + max(entry.height_bits() for entry in (pivot, *row.values())) // 100)
-        to_come = work * count // 3  # this row's neighbours now form a dense block
-        effort.spend(work if to_come <= effort.most else to_come)
+        _spend(effort, [pivot, *row.values()])
         steps.append((i, pivot, row))
         for j, entry in row.items():
             below, factor = rows[j], entry / pivot
@@ -161,6 +168,13 @@ def _eliminated(h: Matrix) -> dict[int, fmpq] | Column:
                     below[k] = left
             heapq.heappush(queue, (len(below), j))
     return {i: pivot for i, pivot, _ in steps}
+
+
+def _spend(effort: limits.Effort, row: list[fmpq]) -> None:
+    """Count the step that clears a row. It leaves a dense block of that size, so stop now if that is past the limit."""
+    per_operation = 1 + max(entry.height_bits() for entry in row) // 100
+    this_step, dense_block = len(row) ** 2 * per_operation, len(row) ** 3 * per_operation // 3
+    effort.spend(this_step if dense_block <= effort.most else dense_block)
 
 
 def _completed(direction: dict[int, fmpq], steps: list[tuple[int, fmpq, dict[int, fmpq]]], width: int) -> Column:

@@ -1,15 +1,33 @@
 """A linear or quadratic program as a table of coefficients, which is what text, arrays and MPS files all become."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
+from flint import fmpq
 
-from symcert.exact.bounds import Bounds
-from symcert.exact.column import Column
+from symcert.exact.bounds import Bounds, only_where
+from symcert.exact.column import Column, Index
 from symcert.exact.sparse import Matrix
 from symcert.exact.values import Value
+from symcert.model.linear import ones, zeros
+from symcert.model.signs import suspects
 
-_ENDS = {">=": ".lower", "<=": ".upper"}
+_SUFFIXES = {">=": ".lower", "<=": ".upper"}
+
+
+class Rows(NamedTuple):
+    """Constraints with one side each. Row k of g = matrix v + constants is 0 if operators[k] is `==`, and else <= 0.
+
+    The operator says which way round the row was written: `a·v >= b` has g = b − a·v, and the others g = a·v − b.
+    """
+
+    names: tuple[str, ...]
+    operators: tuple[str, ...]
+    matrix: Matrix
+    constants: Column
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,22 +47,46 @@ class Coefficients:
     sides: Bounds
     bounds: Bounds
 
-    def one_sided(self) -> tuple[tuple[str, ...], tuple[str, ...], Matrix, Column]:
-        """The names and operators of rows with one side each, and their g of g <= 0 or g == 0: matrix v + constants.
-
-        A row with two sides becomes NAME.lower and NAME.upper, and one with none becomes 0 <= 0.
-        """
-        sides, equal = self.sides, self.sides.fixed()
-        lower, upper = np.flatnonzero(sides.has_low & ~equal), np.flatnonzero(sides.has_high)
+    def one_sided(self) -> Rows:
+        """A row with two different sides becomes NAME.lower and NAME.upper, and one with none becomes 0 <= 0."""
+        sides, is_equality = self.sides, self.sides.fixed()
+        lower = np.flatnonzero(sides.has_low & ~is_equality)
+        upper = np.flatnonzero(sides.has_high)  # with the equalities
         free = np.flatnonzero(~sides.has_low & ~sides.has_high)
-        source = np.concatenate([lower, upper, free])
-        order = np.argsort(source, kind="stable")
-        parts = self.matrix.taken(lower).scaled(-1), self.matrix.taken(upper), self.matrix.taken(free).scaled(0)
-        constants = Column.joined(sides.low[lower], -sides.high[upper], sides.high[free] * 0).unified()
-        operators = np.concatenate([[">="] * len(lower), np.where(equal[upper], "==", "<="), ["<="] * len(free)])
-        operators, is_range = operators[order].tolist(), (sides.has_low & sides.has_high & ~equal).tolist()
-        names = [
-            self.constraints[k] + (_ENDS[operator] if is_range[k] else "")
-            for k, operator in zip(source[order].tolist(), operators)
-        ]
-        return tuple(names), tuple(operators), Matrix.stacked(*parts).taken(order).merged(), constants[order]
+        matrix = Matrix.stacked(
+            self.matrix.taken(lower).scaled(-1), self.matrix.taken(upper), Matrix.zero(len(free), self.matrix.width)
+        )
+        constants = Column.joined(sides.low[lower], -sides.high[upper], zeros(len(free))).unified()
+        operators = np.concatenate([[">="] * len(lower), np.where(is_equality[upper], "==", "<="), ["<="] * len(free)])
+
+        # Put the rows back in the order of the constraints that they came from.
+        sources = np.concatenate([lower, upper, free])
+        order = np.argsort(sources, kind="stable")
+        operators, is_range = operators[order].tolist(), (sides.has_low & sides.has_high & ~is_equality).tolist()
+        names = (
+            self.constraints[k] + _SUFFIXES[operator] if is_range[k] else self.constraints[k]
+            for k, operator in zip(sources[order].tolist(), operators)
+        )
+        return Rows(tuple(names), tuple(operators), matrix.taken(order).merged(), constants[order])
+
+    def crossed(self) -> Index:
+        """The variables whose lower bound exceeds their upper one by a number, and so for any parameters."""
+        both = np.flatnonzero(self.bounds.has_low & self.bounds.has_high)
+        widths = self.bounds.high[both] - self.bounds.low[both]
+        return both[[k for k in suspects(widths, ">=") if isinstance(width := widths[k], fmpq) and width < 0]]
+
+    def with_upper_bounds_as_rows(self, variables: Index) -> Coefficients:
+        """The same program, in which the upper bounds of these variables are last constraints, NAME.upper_bound."""
+        if not (count := len(variables)):
+            return self
+        bounds, has_high = self.bounds, self.bounds.has_high.copy()
+        has_high[variables] = False
+        rows = Matrix(count, self.matrix.width, np.arange(count), variables, ones(count))
+        sides = Bounds(zeros(count), bounds.high[variables], np.zeros(count, bool), np.ones(count, bool))
+        return replace(
+            self,
+            constraints=(*self.constraints, *(f"{self.variables[k]}.upper_bound" for k in variables.tolist())),
+            matrix=Matrix.stacked(self.matrix, rows),
+            sides=Bounds.joined(self.sides, sides),
+            bounds=replace(bounds, high=only_where(has_high, bounds.high), has_high=has_high),
+        )

@@ -14,6 +14,7 @@ from symcert.exact import limits
 from symcert.exact.column import Array, Column
 from symcert.exact.lists import is_list
 from symcert.exact.reading import Reader
+from symcert.exact.region import Region
 from symcert.exact.relations import Relation
 from symcert.exact.syntax import Comparison, Tree
 from symcert.exact.values import Value, symbol
@@ -32,10 +33,10 @@ from symcert.model.program_reading import NotQuadraticError, ProgramReading, by_
 from symcert.model.quadratic import Quadratic
 from symcert.model.requirement import named
 
-FEW_VARIABLES = 100
-"""Up to so many, a program also has its formulas as exact values, which reports can print."""
-FEW_TO_SEARCH = 12
-"""Up to so many, a quadratic program that is not convex is taken as a nonlinear one."""
+MOST_IN_FORMULAS = 100
+"""With up to so many variables, a program also has its formulas as exact values, which reports can print."""
+MOST_NOT_CONVEX = 12
+"""With up to so many, a quadratic program that is not convex is taken as a nonlinear one."""
 _SIDES = {"<=": "max", ">=": "min", "==": "equals"}
 
 
@@ -46,6 +47,7 @@ class Program(NamedVariables):
     which need no multipliers. The program is held as: minimise f = ½ vᵀ hessian v + linear·v + constant, where
     each row of `matrix` v + `constants` is <= 0, or == 0 where `equalities`. `a <= b` and `a == b` stand for a − b,
     `a >= b` for b − a, and f is the negative of what is maximised. A two-sided constraint has two rows.
+    An upper bound that is below its lower one is held as a row too, so that a multiplier can show the contradiction.
 
     With other formulas or a `domain`, or if it is small and not convex, the result is a `NonlinearProgram`.
 
@@ -93,24 +95,18 @@ class Program(NamedVariables):
         return object.__new__, (type(self),), vars(self)
 
     def _require_usable(self, reader: Reader, variables: Iterable[str]) -> None:
+        """Data that a form cannot hold, such as irrational numbers, make it a nonlinear program."""
         try:
             super()._require_usable(reader, variables)
         except InputError as error:
             raise NotQuadraticError(error.message) from None
 
     def _is_small_and_not_convex(self) -> bool:
-        """Whether it has constraints, and H plainly fails to be semidefinite. No verdict rests on this."""
-        if len(self.names) > FEW_TO_SEARCH or not (self.row_names or any(self.bounds.has_low | self.bounds.has_high)):
+        """Whether it has constraints or bounds, and plainly is not convex. No verdict rests on this."""
+        is_constrained = self.row_names or (self.bounds.has_low | self.bounds.has_high).any()
+        if len(self.names) > MOST_NOT_CONVEX or not is_constrained or not len(self.hessian.rows):
             return False
-        rows = [[*row] for row in self.hessian.dense()] if len(self.hessian.rows) else []
-        while rows:
-            (pivot, *row), *rest = rows
-            if pivot == 0 and any(self.region.proves(Relation(entry, "!=")) for entry in row):
-                return True
-            if pivot != 0 and not self.region.proves(Relation(pivot, ">")):
-                return self.region.proves(Relation(pivot, "<"))
-            rows = [[b - a * first / (pivot or 1) for a, b in zip(row, below)] for first, *below in rest]
-        return False
+        return _is_never_semidefinite([row.values() for row in self.hessian.dense()], self.region)
 
     def _read(
         self, variables: Any, minimize: Any, maximize: Any, constraints: Any, bounds: Any, parameters: Any, assume: Any
@@ -158,18 +154,26 @@ class Program(NamedVariables):
 
     def _take(self, table: Coefficients, reader: PolynomialReader, assume: Any) -> None:
         self.column_names, self.row_index = locked({}), None
+        crossed, self._stated_bounds = table.crossed(), table.bounds
+        table = table.with_upper_bounds_as_rows(crossed)
         self.names, self.bounds = table.variables, table.bounds
         self.sense, self.sign = ("maximize", -1) if table.maximize else ("minimize", 1)
         self.hessian = table.hessian.merged().scaled(self.sign)
         self.linear, self.constant = table.costs * self.sign, table.constant * self.sign
         self.row_names, self.operators, self.matrix, self.constants = table.one_sided()
+        self._stated_rows = self.row_names[: len(self.row_names) - len(crossed)]
         self.equalities = tuple(operator == "==" for operator in self.operators)
         if len(set(self.row_names)) < len(self.row_names):
             raise InputError("this name is repeated", "constraints", Counter(self.row_names).most_common(1)[0][0])
         self._close(reader, assume, frozenset(self.names))
+        self._require_ordered_bounds()
+
+    def _require_ordered_bounds(self) -> None:
+        """Bounds that cross for only some values of the parameters would need a row for only those."""
         both = np.flatnonzero(self.bounds.has_low & self.bounds.has_high)
+        rule = "its lower bound must not exceed its upper one, unless one of them is written as a constraint"
         try:
-            self._require(self.bounds.high[both] - self.bounds.low[both], ">=", "", "its lower bound exceeds its upper")
+            self._require(self.bounds.high[both] - self.bounds.low[both], ">=", "", rule)
         except InputError as error:
             error.path = "bounds", self.names[both[int(error.path[1])]]
             raise
@@ -203,7 +207,7 @@ class Program(NamedVariables):
     @cached_property
     def has_formulas(self) -> bool:
         """Whether `unknowns`, `written`, `sides` and `relations` may be asked for."""
-        return len(self.names) <= FEW_VARIABLES and all(map(_is_plain, self.names))
+        return len(self.names) <= MOST_IN_FORMULAS and all(map(_is_plain, self.names))
 
     @cached_property
     def unknowns(self) -> Column:
@@ -232,11 +236,12 @@ class Program(NamedVariables):
 
     def fields(self) -> dict[str, Any]:
         """What was typed stays as it was, and everything else is given by its coefficients."""
-        rows = self._rows_by_name() if len(self.comparisons) < len(self.row_names) else dict.fromkeys(self.row_names)
+        rows = self._rows_by_name() if len(self.comparisons) < len(self._stated_rows) else {}
+        rows |= {name: typed.written for name, typed in self.comparisons.items()}
         found = {
             "variables": [self.symbols.get(name, name) for name in self.names],
             self.sense: self._objective_by_name() if self.objective_tree is None else written(self.objective_tree),
-            "constraints": rows | {name: typed.written for name, typed in self.comparisons.items()},
+            "constraints": {name: rows[name] for name in self._stated_rows},
         }
         return found | ({"bounds": bounds} if (bounds := self._bounds_by_name()) else {})
 
@@ -246,7 +251,8 @@ class Program(NamedVariables):
         program = super(Program, expanded).subs(*mapping, **named)
         if not program.has_formulas:
             return program
-        formulas = {program.sense: program.written, "constraints": program.relations}
+        constraints = {name: program.relations[name] for name in program._stated_rows}
+        formulas = {program.sense: program.written, "constraints": constraints}
         return program.replace(**formulas).obliged(obligations=program.obligations)
 
     def _objective_by_name(self) -> dict[str, Any]:
@@ -267,7 +273,7 @@ class Program(NamedVariables):
         }
 
     def _bounds_by_name(self) -> dict[str, list[Any]]:
-        bounds = self.bounds
+        bounds = self._stated_bounds
         lows = (low if present else "-inf" for low, present in zip(bounds.low, bounds.has_low))
         highs = (high if present else "inf" for high, present in zip(bounds.high, bounds.has_high))
         every = zip(self.names, lows, highs, bounds.has_low | bounds.has_high)
@@ -299,7 +305,23 @@ class Program(NamedVariables):
 
 
 def _kept(given: Any) -> Any:
+    """An iterator as a list, and anything else as it is."""
     return list(given) if is_list(given) and not isinstance(given, Sized) else given
+
+
+def _is_never_semidefinite(rows: list[list[Value]], region: Region) -> bool:
+    """Whether elimination meets a pivot that is negative throughout the region, or 0 beside an entry that never is."""
+    while rows:
+        (pivot, *beside), *below = rows
+        if pivot == 0:
+            if any(region.proves(Relation(entry, "!=")) for entry in beside):
+                return True
+            rows = [rest for _, *rest in below]
+        elif region.proves(Relation(pivot, ">")):
+            rows = [[b - a * first / pivot for a, b in zip(beside, rest)] for first, *rest in below]
+        else:
+            return region.proves(Relation(pivot, "<"))
+    return False
 
 
 def _in_formulas(minimize: Any, maximize: Any, constraints: Any) -> bool:

@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 
 from symcert.errors import InputError, counted, inside
-from symcert.exact.bounds import Bounds, only_where
+from symcert.exact.bounds import Bounds
 from symcert.exact.column import Array, Column
 from symcert.exact.decimals import Decimals, decimals
+from symcert.exact.labels import index_of, names_of
 from symcert.exact.lists import entries, is_list, split_columns
 from symcert.exact.reading import Reader
 from symcert.exact.sparse import Matrix
 from symcert.exact.values import ZERO
+from symcert.model.bounds import infinity
 from symcert.model.coefficients import Coefficients
 from symcert.model.linear import zeros
 from symcert.model.program_reading import finite
@@ -23,6 +25,9 @@ _WHOLE = 2**53
 
 
 def read_arrays(P: Any, q: Any, G: Any, h: Any, A: Any, b: Any, lb: Any, ub: Any, as_decimals: bool) -> Coefficients:
+    _require_one_order({"q": q, "P": P, "lb": lb, "ub": ub}, by_column={"P": P, "G": G, "A": A})
+    _require_one_order({"G": G, "h": h}, by_column={})
+    _require_one_order({"A": A, "b": b}, by_column={})
     with inside("q"):
         costs = _column(q, as_decimals)
         if not (n := len(costs)):
@@ -60,7 +65,7 @@ class _Arrays:
 
     def matrix(self, name: str, given: Any, height: int) -> Matrix:
         if given is None or (not height and not np.size(given)):
-            return Matrix.of([{}] * height, self.n)
+            return Matrix.zero(height, self.n)
         with inside(name):
             found = self._sparse(given) if hasattr(given, "tocoo") else self._dense(given, height)
             if (found.height, found.width) != (height, self.n):
@@ -70,11 +75,13 @@ class _Arrays:
     def _sparse(self, given: Any) -> Matrix:
         listed = given.tocoo()
         rows, columns = listed.row.astype(np.intp), listed.col.astype(np.intp)
+        height, width = listed.shape if listed.ndim == 2 else (1, *listed.shape)
         try:
-            height, width = (1, *listed.shape)[-2:]
             return Matrix(height, width, rows, columns, _column(listed.data, self.as_decimals))
         except InputError as error:
-            error.path = tuple(int(at[int(k)]) for k in error.path[:1] for at in (rows, columns))
+            if error.path:
+                k = int(error.path[0])
+                error.path = int(rows[k]), int(columns[k])
             raise
 
     def _dense(self, given: Any, height: int) -> Matrix:
@@ -98,8 +105,10 @@ class _Arrays:
             if absent is None or isinstance(given, Decimals):
                 return (values := _column(given, self.as_decimals)), np.ones(len(values), bool)
             present = finite(items := entries(given), absent)
-            values = _column([item if kept else 0 for item, kept in zip(items, present)], self.as_decimals)
-        return only_where(present, values), present
+            for k in np.flatnonzero(present).tolist():
+                if infinity(items[k]) in ("inf", "-inf"):
+                    raise InputError(f"nothing can meet this infinite side; {absent} stands for none", k)
+            return _column([item if kept else 0 for item, kept in zip(items, present)], self.as_decimals), present
 
     def bounds(self, name: str, given: Any, absent: str) -> tuple[Column, Array]:
         values, present = self.limits(name, given if is_list(given) else [given] * self.n, absent)
@@ -117,12 +126,29 @@ def _column(given: Any, as_decimals: bool) -> Column:
 
 
 class _WholeFloats(Reader):
+    """Also takes the floats that are integers, since arrays of floats so often hold nothing else."""
+
     def value(self, given: Any) -> Any:
-        if not isinstance(given, float | np.floating) or given != given:
+        if not isinstance(given, float | np.floating) or np.isnan(given):
             return super().value(given)
         if not (given.is_integer() and abs(float(given)) < _WHOLE):
             raise InputError(f"{given} is a float, which is not exact; decimals=True reads floats as they print")
         return ZERO + int(given)
+
+
+def _require_one_order(by_row: dict[str, Any], by_column: dict[str, Any]) -> None:
+    """Entries are paired by position. So the rows of some frames and the columns of others must not be labelled alike
+    but in different orders.
+    """
+    axes = [(f"the rows of {key}", key, index_of(given)) for key, given in by_row.items()]
+    axes += [(f"the columns of {key}", key, names_of(given)) for key, given in by_column.items()]
+    first_with: dict[frozenset[str], tuple[str, list[str]]] = {}
+    for axis, key, labels in axes:
+        own = [] if labels is None else list(map(str, labels))
+        other_axis, other = first_with.setdefault(frozenset(own), (axis, own))
+        if len(own) == len(other) and own != other:
+            advice = "align them with .loc or .reindex, or pair them by position with .to_numpy()"
+            raise InputError(f"{axis} have the labels of {other_axis} in another order; {advice}", key)
 
 
 def _require_symmetric(hessian: Matrix) -> None:

@@ -24,9 +24,7 @@ from symcert.exact.writing import written
 from symcert.model.bounds import infinity
 from symcert.model.coefficients import Coefficients
 from symcert.model.keys import require_keys
-from symcert.model.polynomials import PolynomialReader
-
-_INFINITIES = {Name("inf"): 1, Negative(Name("inf")): -1}
+from symcert.model.polynomials import Polynomial, PolynomialReader
 
 
 class ProgramReading:
@@ -70,10 +68,14 @@ class ProgramReading:
         )
 
     def _objective(self, given: Any) -> tuple[Matrix, Column, Any]:
-        """H, q and c of ½ vᵀHv + q·v + c. A missing factor of a term counts as variable n, whose value is 1."""
+        """H, q and c of ½ vᵀHv + q·v + c.
+
+        Each term is read as c v_i v_j, where a missing factor is v_n = 1. If it has both, it adds c to H_ij and H_ji.
+        """
         n, numbers, pairs = len(self.reader.variables), _Numbers(), []
-        for key, item, path in self._objective_terms(given):
-            pairs.append((*key, n, n)[:2])
+        for variables, item, path in self._objective_terms(given):
+            missing = [n] * (2 - len(variables))
+            pairs.append((*variables, *missing))
             numbers.add(item, *path)
         (i, j), c = np.array(pairs, np.intp).reshape(-1, 2).T, numbers.read(self.reader)
         curved, straight = np.flatnonzero(j < n), np.flatnonzero(j == n)
@@ -82,6 +84,7 @@ class ProgramReading:
         return Matrix(n, n, rows, columns, Column.joined(c[curved], c[curved])).merged(), rest[:n], rest[n]
 
     def _objective_terms(self, given: Any) -> Iterator[tuple[tuple[int, ...], Any, tuple[Key, ...]]]:
+        """For each term, the numbers of its variables, its coefficient, and the place of that in what was given."""
         if not isinstance(given, Mapping):
             with reading(given):
                 tree = self._tree(given)
@@ -103,7 +106,7 @@ class ProgramReading:
             given = text(given if isinstance(given, RationalFunction) else self.reader.value(given))
         return parse(given)
 
-    def _expanded(self, given: Any, tree: Tree, degree: int) -> Any:
+    def _expanded(self, given: Any, tree: Tree, degree: int) -> Polynomial:
         with reading(given):
             found = self.reader.polynomial(tree, degree)
         if found is None:
@@ -125,13 +128,14 @@ class ProgramReading:
 
     def _add_coefficients(self, name: str, given: Mapping[str, Any]) -> None:
         require_keys(given, ["linear", "min", "max", "equals"], ["linear"])
-        if ("equals" in given) == ("min" in given or "max" in given):
+        is_equality = given.get("equals") is not None
+        if is_equality == ("min" in given or "max" in given):
             raise InputError("give either equals, or min or max or both")
         for j, variable, item in self._by_variable(given["linear"], "linear"):
             self._places.append((len(self._rows), j))
             self._entries.add(item, name, "linear", variable)
         for side, key in (self._lows, "min"), (self._highs, "max"):
-            key = "equals" if "equals" in given else key
+            key = "equals" if is_equality else key
             side.add(given.get(key), name, key)
         self._rows.append(name)
 
@@ -226,7 +230,7 @@ def named_links(name: str, given: Any) -> dict[str, Comparison]:
 
 
 def _links(given: Any) -> list[Comparison]:
-    """sympy decides `0*x <= 1` at once, and leaves only its truth."""
+    """The comparisons in text, a relation or a formula of sympy, which has left only the truth of `0*x <= 1`."""
     if isinstance(given, Relation):
         return comparisons(str(Relation(given.value, given.operator)))
     if is_sympy(given) and given.is_Boolean and given.is_Atom and not given.is_Symbol:
@@ -234,19 +238,30 @@ def _links(given: Any) -> list[Comparison]:
     if is_sympy(given) and type(given).__name__ == "And":
         return [link for part in given.args for link in _links(part)]
     if getattr(given, "rel_op", None):
-        left, right = (parse(infinity(s)) if infinity(s) in ("inf", "-inf") else from_sympy(s) for s in given.args)
+        left, right = map(_side_in_sympy, given.args)
         return [Comparison(left, given.rel_op, right)]
     return comparisons(given)
 
 
+def _side_in_sympy(side: Any) -> Tree:
+    return parse(infinity(side)) if infinity(side) in ("inf", "-inf") else from_sympy(side)
+
+
 def is_vacuous(link: Comparison) -> bool:
     """Whether a side is infinite, so that it says nothing."""
-    left, right = (next((s for tree, s in _INFINITIES.items() if tree == side), 0) for side in (link.left, link.right))
+    left, right = _infinite_sign(link.left), _infinite_sign(link.right)
     if not left and not right:
         return False
-    if (right - left) * {"<=": 1, "==": 0, ">=": -1}[link.operator] <= 0:
-        raise InputError("nothing can meet this infinite side")
-    return True
+    if (link.operator == "<=" and left < right) or (link.operator == ">=" and left > right):
+        return True
+    raise InputError("nothing can meet this infinite side")
+
+
+def _infinite_sign(side: Tree) -> int:
+    """1 for `inf`, −1 for `-inf`, and 0 for anything else."""
+    if side == Name("inf"):
+        return 1
+    return -1 if side == Negative(Name("inf")) else 0
 
 
 def _reads_back(tree: Tree) -> bool:

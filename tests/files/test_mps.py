@@ -111,7 +111,6 @@ def test_the_sense_and_a_negative_upper_bound(read):
         ("QUADOBJ", "QMATRIX", ":30: .*symmetric"),
         ("QUADOBJ", "QCMATRIX LIM", ":28: .*quadratic constraints"),
         ("    RHS       DOWNWARD", "    RHS2      DOWNWARD", ":19: .*second set"),
-        (" MI BND       Y", " LO BND Y 10", "bounds.Y: its lower bound exceeds"),
     ],
 )
 def test_a_fault_has_its_line_and_cause(read, old, new, message):

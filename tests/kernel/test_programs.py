@@ -52,6 +52,7 @@ def test_convexity_is_decided_as_by_the_principal_minors(seed):
     [
         ("t*u^2 + v^2", "t >= 0", True),
         ("t*u^2 + v^2", "t >= -1e-30", False),
+        ("u^2 + t*v^2", "t >= -1e-30", False),
         ("u^2 + 2*t*u*v + v^2", "t^2 <= 1", True),
         ("u^2 + 2*t*u*v + v^2", "t^2 <= 1.0001", False),
         ("(t*u + v)^2", "t > -5", True),

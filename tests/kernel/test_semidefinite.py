@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from flint import fmpq
 
-from symcert import InputError, Program, solve
+from symcert import Certificate, InputError, Program, UndecidedError, check, solve
+from symcert.exact import limits
 from symcert.exact.column import Column
 from symcert.exact.sparse import Matrix
 from symcert.kernel import sparse_semidefinite as kernel
@@ -76,12 +77,55 @@ def test_a_false_proposal_decides_nothing(monkeypatch):
         squares([0, -1], [{}, {}]),
         squares([0, 1], [{0: 1}, {0: 2}]),
         squares([0, 1], [{0: 2**32, 1: fmpq(1, 3)}, {0: 2**32}]),
+        squares([0, 1], [{0: 2**70}, {0: 2**71}]),
         Column([1, 0]),
+        Column([0, 0]),
+        Column([-1, 1]),
+        Column([-2, 1]),
+        Column([1, 0], [2]),
     ]
     for lie in lies:
         monkeypatch.setattr(search, "squares_or_direction", lambda _, lie=lie: lie)
         assert is_refuted([[1, 2], [2, 3]])
         assert not is_refuted([[1, 2], [2, 4]])
+
+
+def test_squares_on_a_singular_part_say_nothing_of_the_rest(monkeypatch):
+    """The rank is 2, but one of its two eigenvalues lies outside the two variables that are kept."""
+    lie = kernel.Squares(np.arange(2), Column([1, 1]), Matrix.zero(2, 2))
+    monkeypatch.setattr(search, "squares_or_direction", lambda _: lie)
+    assert is_refuted([[1, 1, 0], [1, 1, 0], [0, 0, -1]])
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_elimination_of_sparse_matrices_agrees_with_the_eigenvalues(seed, monkeypatch):
+    """With such small integers, an eigenvalue that is not zero is far from it."""
+    monkeypatch.setattr(search, "squares_or_direction", lambda _: None)
+    random = np.random.default_rng(seed)
+    root = random.integers(-3, 4, (7, 7)) * (random.random((7, 7)) < 0.3)
+    rows = root.T @ root
+    k = random.integers(7)
+    rows[k, k] -= seed % 3
+    assert is_refuted(rows.tolist()) == (np.linalg.eigvalsh(rows)[0] < -1e-9)
+
+
+def test_a_direction_from_elimination_is_checked_too(monkeypatch):
+    monkeypatch.setattr(search, "squares_or_direction", lambda _: None)
+    monkeypatch.setattr(kernel, "_completed", lambda *_: Column([0, 0]))
+    origin = Certificate(Program(["u", "v"], minimize="u*v"), values={"u": 0, "v": 0}, multipliers={})
+    assert check(origin).status == "undecided"
+
+
+def test_elimination_stops_at_its_limit(monkeypatch):
+    """A dense matrix of 20 rows takes about 20³/3 operations."""
+    monkeypatch.setattr(search, "squares_or_direction", lambda _: None)
+    monkeypatch.setattr(limits, "ELIMINATING", 2000)
+    with pytest.raises(UndecidedError, match="convex"):
+        kernel.curvature(exact(gram(0, 40)))
+
+
+def test_a_factor_that_is_too_wide_for_machine_integers_is_ignored():
+    assert not len(kernel._gram(Matrix.of([{0: 1}], 2**20 + 1)).rows)
 
 
 def test_long_factors_are_multiplied_exactly():

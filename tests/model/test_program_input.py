@@ -80,7 +80,8 @@ def test_bounds_with_a_parameter():
         ({"constraints": [{"linear": {"w": 1}, "max": 1}]}, "c1.linear.w: unknown variable"),
         ({"constraints": [{"linear": {"u": "v"}, "max": 1}]}, "c1.linear.u: .*free of the variables"),
         ({"constraints": [{"linear": {"u": 1}}]}, "equals"),
-        ({"bounds": {"u": [2, 1]}}, "bounds.u: .*exceeds"),
+        ({"constraints": [{"linear": {"u": 1}, "equals": None}]}, "equals"),
+        ({"bounds": {"v": ["t", 1]}, "parameters": ["t"]}, "bounds.v: .*exceed"),
         ({"bounds": {"u": [0, 0.5]}}, "bounds.u: .*float"),
         ({"bounds": {"u": 0}}, "bounds.u: expected a lower"),
         ({"variables": ["u", "e1"], "minimize": "2e1 + u"}, "ambiguous"),
@@ -102,12 +103,43 @@ def test_unusable_programs(fields, message):
         ({"G": [[1, 2, 3]], "h": [1]}, "G: its shape is 1 × 3, but must be 1 × 2"),
         ({"A": [[1, 2]]}, "both of A and b"),
         ({"lb": [0, 0, 0]}, "lb: it has 3 bounds"),
-        ({"ub": -np.inf}, "ub"),
+        ({"ub": [1, -np.inf]}, r"ub\[2\]: nothing can meet"),
     ],
 )
 def test_unusable_arrays(arrays, message):
     with pytest.raises(InputError, match=message):
         Program.from_arrays(**{"P": None, "q": [1, 1]} | arrays)
+
+
+@pytest.mark.parametrize("method", ["symbolic", "fast"])
+def test_crossed_bounds_are_infeasible(method, tmp_path):
+    problem = Program([u, v], minimize="u^2 + v", constraints=["u + v <= 9"], bounds={u: [0, 5], v: [2, 1]})
+    best = solve(problem, method)
+    assert (best.outcome, best.multipliers) == ("infeasible", {"c1": 0, "v.upper_bound": 1})
+    assert list(summary(best))[-1] == "the conflict also uses 1 bound: v >= 2"
+    save(best, tmp_path / "c.yaml")
+    assert check(load(tmp_path / "c.yaml"), problem).proved
+    assert solve(problem.replace(bounds={v: [2, 3]}), method).values == {"u": 0, "v": 2}
+    assert solve(Program.from_arrays(None, [1, 1], lb=[1, 0], ub=0), method).outcome == "infeasible"
+
+
+def test_crossed_bounds_in_a_family_and_in_other_formulas():
+    family = solve(Program([u, v], minimize="t*u", bounds={u: ["t + 1", "t"], v: ["t", "t + 1"]}, parameters=["t"]))
+    assert check(member := family.subs(t=3)).proved
+    assert (member.outcome, list(member.multipliers)) == ("infeasible", ["u.upper_bound"])
+    assert solve(Program([u], minimize="u^4", bounds={u: [2, 1]})).outcome == "infeasible"
+
+
+def test_frames_in_different_orders_are_refused():
+    import pandas as pd
+
+    risk, gain = pd.DataFrame([[2, 0], [0, 4]], ["a", "b"], ["a", "b"]), pd.Series([-2, -8], ["a", "b"])
+    assert solve(Program.from_arrays(risk, gain, risk, -2 * gain)).values == {"v1": 1, "v2": 2}
+    for key, arrays in {"P": [risk, gain[::-1]], "G": [None, gain, risk[["b", "a"]], [1, 1]]}.items():
+        with pytest.raises(InputError, match=f"{key}: .* in another order"):
+            Program.from_arrays(*arrays)
+    with pytest.raises(InputError, match=r"h: .* in another order"):
+        Program.from_arrays(None, [1, 1], risk, gain[::-1])
 
 
 def test_a_conflict_names_its_bounds():

@@ -37,7 +37,7 @@ def contradiction(form: Formulas, multipliers: list[Value]) -> Solution:
     """From the multipliers of `least_violation`."""
     others = iter(multipliers[len(form.constraints) :])
     amounts = (amount - (next(others) if one.equality else 0) for one, amount in zip(form.constraints, multipliers))
-    return Solution.of(outcome="infeasible", multipliers=Column.of(amounts))
+    return Solution.of(outcome="infeasible", multipliers=Column.of(amounts) if form.constraints else None)
 
 
 def rays(form: Formulas, runaways: list[Local]) -> Iterator[Solution]:

@@ -20,7 +20,7 @@ from symcert.exact.region import Region, describe
 from symcert.exact.relations import FALSE, Relation
 from symcert.exact.roots import Root
 from symcert.exact.satisfy import Point
-from symcert.exact.values import names, symbol
+from symcert.exact.values import ZERO, names, symbol
 from symcert.kernel.certificates import conditions, judged
 from symcert.kernel.verdict import Failure
 from symcert.model.certificate import Case
@@ -175,6 +175,8 @@ class Search:
     def _infeasible(self, piece: Region, sample: Point) -> Case | None:
         optima = _local_optima(fallbacks.least_violation(self.form), _in_floats(sample), {})
         guesses: list[tuple[list[Any], list[Relation]]] = []
+        if not optima:  # the domain itself seems empty, and then any multipliers will do
+            guesses.append(([ZERO] * len(fallbacks.least_violation(self.form).constraints), []))
         if optima and not sample:
             amounts, count = optima[0].multipliers(), len(optima[0].form.constraints)
             guesses += [([fraction(amounts.get(k, 0), most) for k in range(count)], []) for most in (12, 10**6)]
