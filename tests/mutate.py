@@ -59,7 +59,10 @@ GROUPS = {
         "exact/refutations exact/region exact/relations exact/roots exact/satisfy",
         "exact/signs signs/witnesses",
     ),
-    "functions": ("exact/functions exact/constants exact/laws", "exact/functions signs/laws kernel/inequalities"),
+    "functions": (
+        "exact/functions exact/constants exact/laws kernel/inequalities model/inequality model/steps",
+        "exact/functions signs/laws kernel/inequalities",
+    ),
     "columns": ("exact/arrays exact/column exact/screen exact/ordering", "exact/columns exact/arrays"),
     "values": (
         "exact/values exact/grammar exact/arithmetic exact/reading exact/decimals exact/shortest",
@@ -75,8 +78,9 @@ GROUPS = {
     ),
     "theorems": (
         "kernel/theorems/__init__ kernel/theorems/goals kernel/theorems/instances kernel/theorems/rules "
-        "kernel/theorems/sums kernel/theorems/witnesses model/theorems/scope model/theorems/terms",
-        "kernel/rules explain/theorems",
+        "kernel/theorems/sums kernel/theorems/witnesses model/theorems/scope model/theorems/terms "
+        "model/theorems/clauses model/theorems/theorem model/theorems/indexed",
+        "model/theorems kernel/rules kernel/theorems derivations/search",
     ),
     "questions": (
         "exact/polyhedra kernel/questions/shapes kernel/questions/responses kernel/questions/flows",

@@ -17,7 +17,7 @@ from symcert.exact.syntax import Call, Comparison, Name, Negative, Number, Power
 parse = cache(grammar.parse)
 COMPARE = {"<": lt, "<=": le, "==": eq, "!=": ne, ">=": ge, ">": gt}
 RANGES = {"i": "m", "j": "m", "a": "m", "k": "d"}
-DEFINED = {"g": ("i", "sum(j, A[i,j]*x[j]) - x[i+1]"), "h": ("t", "sum(i, t*x[i]) + c"), "c": (None, "t*y[a]")}
+DEFINED = {"g": ("i", "sum(j, A[i,j]*x[j]) - x[i+1]"), "h": ("t", "sum(i, t*x[i]) + c"), "c": (None, "s*y[a]")}
 SCOPE = Theorem(
     {"m": ["i", "j", "a"], "d": ["k"]},
     fixed=["a"],
@@ -25,6 +25,13 @@ SCOPE = Theorem(
     show=["f(t) == z[k]"],
 ).scope
 LEAVES = "x[i] x[j] y[i] y[j] x[i+1] y[j-1] x[1] x[m] y[a] A[i,j] A[j,i] A[i,i] z[k] g[i] g[j] g[j+1] i j m d t c 1 2"
+
+POINTS = {"m": ["i", "j"]}
+
+
+def claim(assume, show):
+    """A theorem about one range, with `;` between its lines."""
+    return Theorem(POINTS, assume=assume.split(";") if assume else [], show=show.split(";"))
 
 
 class World:

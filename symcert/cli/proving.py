@@ -24,8 +24,8 @@ def prove(claim: str, assume: tuple[str, ...], hint: tuple[str, ...], output: st
     require_outputs(output, None)
     inequality = symcert.Inequality(claim, assume, hint)
     verdict = symcert.check(inequality)
-    statement, *caveats = inequality.stated()
-    details = [*caveats, *verdict.lines(), *remarks(inequality, verdict)]
+    (statement,) = inequality.stated()
+    details = [*verdict.lines(), *remarks(inequality, verdict)]
     if verdict.proved:
         proof = " ".join(map(words, argument(inequality, verdict)))
         details.append(

@@ -7,7 +7,7 @@ program then moves the chosen ones as little as it must from random numbers of t
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import product
@@ -118,14 +118,6 @@ class _Trial(Evaluation):
                 left, right = self.sides(relation)
                 rows.append((left - right, relation.operator))
         return rows
-
-    def meets(self, statement: Statement) -> bool:
-        """Unlike the kernel, this stops at the first place where it does not."""
-        choices = self.choices(statement.variables)
-        with closing(choices):  # type: ignore[type-var]
-            return all(
-                not all(map(self.holds, statement.conditions)) or self.holds(statement.relation) for _ in choices
-            )
 
 
 def _tangent(value: Value, point: dict[str, fmpq]) -> Value:

@@ -8,16 +8,17 @@ from symcert.exact.refutations import Refutation, WitnessError, unmet
 from symcert.exact.relations import Relation
 from symcert.exact.satisfy import clash
 from symcert.kernel import families
-from symcert.kernel.judge import decide, doubt
+from symcert.kernel.judge import caveat, decide, doubt
 from symcert.kernel.seal import decided, issue, refuted
 from symcert.kernel.verdict import Check, Failure, Verdict
-from symcert.model.inequality import Inequality
+from symcert.model.inequality import NO_EXAMPLE, Inequality
 from symcert.model.requirement import Place, Requirement, named
 
 
 def check(inequality: Inequality) -> Verdict:
     """By its witness alone if it has one, and otherwise by what a search finds."""
-    return issue(_searched(inequality) if inequality.witness is None else _replayed(inequality, inequality.witness))
+    verdict = issue(_searched(inequality) if inequality.witness is None else _replayed(inequality, inequality.witness))
+    return verdict.also([caveat("claim", NO_EXAMPLE)]) if verdict.proved and inequality.example is None else verdict
 
 
 def _requirements(inequality: Inequality) -> Iterator[Requirement]:

@@ -7,6 +7,7 @@ from textwrap import shorten
 from flint import fmpq
 
 from symcert.errors import SymcertError, UndecidedError
+from symcert.exact.column import Column
 from symcert.exact.refutations import Refutation
 from symcert.exact.region import Region
 from symcert.exact.relations import Outside, Relation
@@ -74,6 +75,11 @@ def covered(region: Region, cases: Iterable[Sequence[Relation]]) -> Check:
 def doubt(condition: str, reason: str, at: str = "", case: int | None = None) -> Check:
     """A condition that could not be decided."""
     return decided(condition, doubts=(Failure(condition, Place(name=at), case=case, reason=reason),), case=case)
+
+
+def caveat(condition: str, words: str) -> Check:
+    """A check that asks nothing, and has a verdict print what a reader must know."""
+    return decided(condition, requirement=Requirement(condition, "", "", Column.of([]), "==", remark=words))
 
 
 def confirm(*requirements: Requirement) -> None:

@@ -120,10 +120,8 @@ class Inequality(Standalone):
     def stated(self) -> list[str]:
         scope = [f"for all real {', '.join(self.names)}"] if self.names else []
         scope += [f"with {' and '.join(map(typed, self.assume))}"] if self.assume else []
-        statement = ": ".join(filter(None, [" ".join(scope), " and ".join(map(typed, self.claim))]))
-        if self.example is None:
-            return [statement, NO_EXAMPLE]
-        return [statement]
+        claim = " and ".join(map(typed, self.claim))
+        return [f"{' '.join(scope)}: {claim}" if scope else claim]
 
     def __repr__(self) -> str:
         what = "an identity" if all(relation.operator == "==" for relation in self.relations) else "an inequality"

@@ -175,8 +175,15 @@ def _rows(constraints: Any) -> dict[str, Comparison]:
         for row, link in links.items():
             if row in found:
                 raise InputError("this name is repeated", row)
-            found[row] = Comparison(Number("0"), "<=", Number("0")) if is_vacuous(link) else link
+            found[row] = _without_infinity(link) if is_vacuous(link) else link
     return found
+
+
+def _without_infinity(vacuous: Comparison) -> Comparison:
+    """`e <= inf` says only that e has a value, and so does `e <= e`."""
+    finite = [side for side in (vacuous.left, vacuous.right) if infinity(written(side)) not in ("inf", "-inf")]
+    side = finite[0] if finite else Number("0")
+    return Comparison(side, "<=", side)
 
 
 def _bounds(reader: Reader, variables: tuple[str, ...], given: Any) -> list[Comparison]:

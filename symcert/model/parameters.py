@@ -18,8 +18,8 @@ from symcert.exact.values import RationalFunction, names, substitute, symbol
 from symcert.model.solution import Part
 
 _RESERVED = re.compile(r"inf|and|loss|constant|(theta|zeta|lambda|mu|eta|q)_[0-9_]+")
-_SIGNED = {"zero": "==", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
-DECLARATIONS = ("complex", "finite", "real", *_SIGNED)
+SIGNED = {"zero": "==", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+DECLARATIONS = ("complex", "finite", "real", *SIGNED)
 """The words with which a sympy symbol may be declared."""
 
 
@@ -68,7 +68,7 @@ def sympy_symbol(name: str, word: str) -> Any:
 def own_assumptions(given: Any) -> list[Relation]:
     """What a sympy symbol says of its own sign."""
     word = "" if given is None else declared_as(given)
-    return [Relation(symbol(given.name), _SIGNED[word])] if word in _SIGNED else []
+    return [Relation(symbol(given.name), SIGNED[word])] if word in SIGNED else []
 
 
 def narrowed(relations: Iterable[Relation], point: Mapping[str, fmpq]) -> list[Relation] | None:

@@ -1,8 +1,7 @@
-"""Theorem files: ours are proved and say what the kernel checks, and a user's get the right verdict."""
+"""Our theorem files are proved, and say what the kernel checks."""
 
 import json
 import pickle
-import re
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -24,15 +23,6 @@ from symcert.kernel.theorems.rules import cited_in, verify
 from symcert.kernel.verdict import status_of
 from symcert.model.theorems.terms import opposite
 from symcert.render.proof import Equation, Reference, spans
-
-POINTS = {"m": ["i", "j"]}
-
-CONVEX = "f(t*u + (1-t)*v) <= t*f(u) + (1-t)*f(v) if 0 <= t <= 1"
-MIDPOINT = "f((a + b)/2) <= (f(a) + f(b))/2"
-
-
-def claim(assume, show):
-    return Theorem(POINTS, assume=assume.split(";") if assume else [], show=show.split(";"))
 
 
 def test_every_file_is_listed():
@@ -179,174 +169,8 @@ def test_identity_10_needs_no_hint_and_is_false_without_7_and_9():
     assert "Proposition" not in text
 
 
-TRUE = [
-    ("w[i] > 0", "sum(i, w[i]) >= w[j]"),
-    ("", "sum(i, x[i+1] - x[i]) == x[m+1] - x[1]"),
-    ("", "sum(i, i) == m*(m + 1)/2"),
-    ("", "sum(i, sum(j, A[i,j])) == sum(i, sum(j, A[j,i]))"),
-    ("", "abs(sum(i, x[i])) <= sum(i, abs(x[i]))"),
-    ("", "sum(i, x[i])^2 <= m*sum(i, x[i]^2)"),
-    ("x[1] >= 0; x[i] <= x[i+1] if i < m", "x[i] >= 0"),
-    ("x[i] == i", "x[i+1] == x[i] + 1 if i < m"),
-    ("p[i] > 0; q[i] > 0; sum(i, p[i]) == sum(i, q[i])", "sum(i, p[i]*log(q[i]/p[i])) <= 0"),
-    ("t > 0", "log(2*t + 2) == log(2) + log(t + 1)"),
-    ("", "exp(s)*exp(t) >= 1 + s + t"),
-    ("x[i] < x[j] if i < j", "x[i] != x[j] if i != j"),
-    ("", "(a + b + c)^10 >= 0"),
-    ("x[i] >= 0; sum(i, x[i]) <= 0", "x[i] == 0"),
-    ("V <= (b - c)*(c - a)", "V <= (b - a)^2/4"),
-    ("", "a^2 + 4*b^2 + 9*c^2 + 4*a*b >= 6*a*c + 12*b*c"),
-    ("x[i] <= x[i+1] if i < m", "x[1] <= x[m]"),
-    ("x[1] <= 2; 2*x[i+1] <= x[i] + 2 if i < m", "x[m] <= 2"),
-    (f"{CONVEX} for all t, u, v", MIDPOINT),
-    ("f(s) <= f(t) if s <= t for all real s and t", "f(t) <= f(t + 1)"),
-    ("f(t) >= x[i] for all i, t", "sum(i, f(y[i])) >= sum(i, x[i])"),
-    ("f(t) >= log(t) if t > 0 for all t", "f(1) >= 0"),
-]
-FALSE = [
-    ("x[i] == i", "x[i+1] == x[i] if i < m", "m = 2"),
-    ("y[i] == f(i)", "y[i] == y[j]", "m = 2"),
-    ("", "sum(i, x[i])^2 <= 5*sum(i, x[i]^2)", "m = 6"),
-    ("x[i] >= 0", "x[i+1] >= 0", r"x\[2\] = -"),
-    ("", "x[i]^2*(m - 1) <= -(m - 1)^2 if i >= 1", r"m = 2, x = \[\S+, \S+\]"),
-    (CONVEX, MIDPOINT, "t, u, v are single numbers.*`for all t, u, v`"),
-    ("x[i] <= x[i+1] if i < m", "x[m] <= x[1]", "m = 2"),
-    ("", "t/t == 1", "t = 0: it is not defined"),
-    ("t >= 0", "0*log(t) == 0", "t = 0: it is not defined"),
-    ("", "sqrt(t^2) == t", "t = -"),
-    ("t > 0", "log(t) >= t - 1", "t = "),
-    ("w[i] >= 0", "sum(i, w[i]/sum(j, w[j])) == 1", r"w = \[0\]: it is not defined"),
-]
-
-
-@pytest.mark.parametrize(("assume", "show"), TRUE)
-def test_a_true_step_is_derived_with_no_hint(assume, show):
-    assert symcert.transcript(claim(assume, show)).verdict.proved
-
-
-@pytest.mark.parametrize(("assume", "show", "where"), FALSE)
-def test_a_false_step_gets_a_counterexample(assume, show, where):
-    verdict = symcert.transcript(claim(assume, show)).verdict
-    assert verdict.status == "rejected"
-    assert re.search(where, str(verdict)), verdict
-
-
-def test_a_false_step_is_no_fact_for_the_next():
-    assert [failure.condition for failure in symcert.check(claim("", "t > 1; t > 0")).failures] == ["S1", "S2"]
-
-
-def test_what_is_neither_derived_nor_refuted_is_undecided_and_shows_its_remainder(monkeypatch):
-    monkeypatch.setattr("symcert.derivations.examples.Examples.find", lambda *_: None)
-    monkeypatch.setattr("symcert.derivations._derived", lambda *_, **__: None)
-    verdict = symcert.check(claim("sum(i, x[i]) == 0", "sum(i, x[i] + y[i]) == 0"))
-    assert verdict.status == "undecided"
-    assert "leaves sum(i, y[i])" in str(verdict) and "`by:`" in str(verdict)
-
-
-def test_a_hypothesis_for_all_numbers_is_used_only_where_its_conditions_hold(monkeypatch):
-    monkeypatch.setattr("symcert.derivations._WORK", dict.fromkeys(range(4), 2000))
-    theorem = claim("f(t) >= 0 if t > 0 for all t", "f(a^2 + 1) >= 0; f(t) >= 0")
-    assert [outcome.check.holds for outcome in judge(theorem).outcomes] == [True, False]
-    verdict = symcert.check(theorem)
-    assert verdict.status == "undecided" and "no counterexample can be checked" in str(verdict)
-
-
-def test_a_hint_gives_the_values_of_a_for_all():
-    def hinted(by):
-        step = {"that": "c >= 3", "by": by}
-        return symcert.transcript(Theorem(assume={"top": "c >= 6*t - 3*t^2 for all t"}, show=[step]))
-
-    assert hinted("top(1)").verdict.proved
-    assert r"\text{for all real}" in hinted("top(1)").latex()
-    with pytest.raises(InputError, match=r"as in top\(t\)"):
-        hinted("top")
-
-
-def test_an_instance_meets_the_conditions_of_the_hypotheses_where_it_can():
-    assert judge(claim("y >= t if 4 < t", "y^2 >= 0")).instance.values["t", ()] > 4
-    assert judge(claim("y >= t if t^2 < 0", "y^2 >= 0")).instance is not None
-
-
-def test_what_is_too_large_to_expand_is_given_up_at_once():
-    large = claim("", "(a + b + c + d + e + f + g + h)^5*(p + q + r + s + t + u + v + w)^5 > 0")
-    assert "too many terms" in str(symcert.check(large))
-    with pytest.raises(InputError, match="exponent"):
-        symcert.check(Theorem(show=[{"that": "t^2 >= 0", "by": "t^999999998"}]))
-
-
 def test_a_name_with_two_primes_is_printed_in_html():
-    assert symcert.transcript(claim("", "t''^2 >= 0")).html().count("&#x02032;") >= 2
-
-
-def test_it_is_said_when_no_instance_of_the_hypotheses_is_found(monkeypatch):
-    monkeypatch.setattr("symcert.derivations.instance_or_contradiction", lambda *_: None)
-    theorem = claim("t^2 == 2", "t^4 == 4")
-    assert symcert.check(theorem).proved
-    assert "No instance" in str(symcert.check(theorem)) and "No instance" in symcert.transcript(theorem).text()
-
-
-@pytest.mark.parametrize(
-    ("assume", "show", "message"),
-    [
-        ("w[i] > 0; sum(i, w[i]) < 0", "0 == 1", "contradict each other.*H"),
-        ("x[i] != x[j]", "x[i] > 0", "contradict each other"),
-        ("1/0 == t", "t == 5", "contradict each other"),
-        ("t > 0", "t == 5 if t < 0", "conditions never hold"),
-        ("f(t) >= 1/(t - 2) for all t", "f(3) > 0", "contradict each other"),
-        ("f(t) > 0 for all t > 0", "f(1) > 0", "needs the names"),
-        ("f(t) > 0 for all t > x[i]", "f(1) > 0", "needs the names"),
-        ("t > 0; f(t) > 0 for all t", "f(0) > 0", "outside a `for all`"),
-        ("t(t) > 0 for all t", "a > 0", "outside a `for all`"),
-        ("a > 0 if f(t) > 0 for all t", "a > 0", "some or all"),
-        ("a > 0 for all t", "a > 0", "not a number in the relation"),
-        ("f(m) > 0 for all m", "f(1) > 0", "cannot take m"),
-        ("t > 0", "t > 0 for all t", "leave out"),
-        ("", "x_i > 0", r"write x\[i\]"),
-        ("", "x[n] > 0", "index 'n'"),
-        ("x > 0", "x[i] > 0", "one meaning"),
-        ("", "a(b + 1) == a*b + a", r"write \* for a product"),
-        ("", "sum(i, w[i]) > 0 if w[i] > 0", "some or all"),
-        ("", "x[i] > 0 for some i", "cannot read"),
-        ("", "max(i, x[i]) >= x[j]", "no max over an index"),
-        ("", "sin(t) <= 1", "cannot use sin"),
-        ("", "theta == θ", "look alike"),
-        ("", "x[i]^i > 0", "exponent"),
-        ("", "x[i*j] > 0", "not an index"),
-    ],
-)
-def test_what_may_not_mean_what_it_seems_to_is_refused(assume, show, message):
-    with pytest.raises(InputError, match=message):
-        symcert.check(claim(assume, show))
-
-
-@pytest.mark.parametrize(
-    ("define", "message"),
-    [
-        ({"L": "x[i]"}, "neither summed over nor an index"),
-        ({"L": "L + 1"}, "use itself"),
-        ({"L": "1", "g[i,i]": "x[i]"}, "different letters"),
-        ({"L": "1", "h(x)": "x[1]"}, "one number"),
-    ],
-)
-def test_a_definition_that_has_no_plain_meaning_is_refused(define, message):
-    with pytest.raises(InputError, match=message):
-        Theorem(POINTS, define=define, show=["L == L"])
-
-
-def test_sympy_states_the_same_theorem_as_text():
-    i, j, m = sympy.symbols("i j m", integer=True, positive=True)
-    w, x = sympy.IndexedBase("w", positive=True), sympy.IndexedBase("x")
-    theorem = Theorem(show=[sympy.Sum(w[i] * x[j] ** 2, (i, 1, m), (j, 1, m)) >= sympy.Sum(w[i] * x[i], (i, 1, m))])
-    assert theorem.stated() == [
-        "assume H1: w[i] > 0",
-        "show S1: sum(j, sum(i, w[i]*x[j]^2)) >= sum(i, w[i]*x[i])",
-    ]
-    assert symcert.check(theorem).status == "rejected"
-    for total, message in (sympy.Sum(x[i], (i, 2, m)), "from 1"), (sympy.Sum(i * x[i], (i, 0, m - 1)), "count from 1"):
-        with pytest.raises(InputError, match=message):
-            Theorem(show=[total >= 0])
-    with pytest.raises(InputError, match="already False"):
-        Theorem(show=[x[i] == x[j]])
+    assert symcert.transcript(Theorem(show=["t''^2 >= 0"])).html().count("&#x02032;") >= 2
 
 
 @pytest.mark.parametrize("suffix", [".yaml", ".json"])

@@ -90,6 +90,16 @@ def test_an_assumption_holds_only_where_it_is_defined():
     assert prove("x^2 > 0", assume="x/x == 1").proved
 
 
+def test_it_is_said_when_no_values_that_meet_the_assumptions_are_found():
+    witness = {"1": {"rule": "clash", "relations": ["x - 1 > 0", "x - 1 <= 0"]}}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(limits, "SEARCHING", 0)
+        doubtful = Inequality("x > 1", ["x > 1", "exp(x) == 3*x"], witness=witness)
+    satisfy.forget()
+    assert check(doubtful).proved and "there may be none" in repr(check(doubtful))
+    assert repr(check(Inequality("x > 1", "x > 1", witness=witness))) == "proved"
+
+
 def test_ranges_as_people_write_them():
     stated = ["for all real a, b with a > 0 and b > 0: a*b > 0"]
     for given in ("a*b > 0", "a, b > 0"), ("a*b > 0 for all a, b > 0",), ("a*b > 0, for all real a > 0 and b > 0",):

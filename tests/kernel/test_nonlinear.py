@@ -96,6 +96,7 @@ def test_the_point_alone_is_completed(name):
         ({"minimize": "(x + 1)^2 + sqrt(x)^2"}, "-3/2", "feasibility"),
         ({"minimize": "(x + 1)^2 + sqrt(x)^2"}, "0", None),
         ({"minimize": "x", "domain": "x > 0"}, "0", "feasibility"),
+        ({"minimize": "(x + 1)^4", "constraints": ["log(x) <= inf"]}, "-1", "feasibility"),
         ({"minimize": "x^2 + t*x^4", "parameters": "t", "assume": "t >= -1e-9"}, "0", "convexity"),
         ({"minimize": "x^2 + abs(x) + t*x", "parameters": "t", "assume": "t^2 <= 1"}, "0", None),
         ({"minimize": "x^2 + abs(x) + t*x", "parameters": "t", "assume": "t^2 <= 1.01"}, "0", "stationarity"),

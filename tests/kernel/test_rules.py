@@ -9,15 +9,14 @@ import pytest
 import terms
 from terms import COMPARE, SCOPE, World
 
-from symcert import InputError, SymcertError, Theorem, check
+from symcert import InputError, Theorem, UndecidedError
 from symcert.derivations.spelling import Speller
 from symcert.exact.grammar import parse
 from symcert.exact.relations import SIGNS
-from symcert.exact.syntax import Call, Comparison, Name, Negative, Reciprocal
+from symcert.exact.syntax import Call, Comparison, Name, Negative
 from symcert.exact.writing import written
 from symcert.kernel.theorems import assuming
-from symcert.kernel.theorems.goals import Goal, facts_of_ranges
-from symcert.kernel.theorems.instances import Instance
+from symcert.kernel.theorems.goals import Goal, definedness, facts_of_ranges
 from symcert.kernel.theorems.rules import RULES, Derivation, verify
 from symcert.kernel.theorems.sums import form_of
 from symcert.kernel.theorems.witnesses import Reading
@@ -147,6 +146,30 @@ UNSOUND = {
     "a divisor that may be zero": ("", "t/t == 1", "inverse(t)", "leaves 1"),
     "a shifted telescope": ("", "sum(i, p[i+1] - p[i]) == p[m] - p[0]", "telescope(sum(i, p[i]))", "expand"),
     "the log of any number": ("", "log(t) <= t - 1", "log_tangent(t)", "leaves 1"),
+    "one function for another": ("", "f(t) == g(t)", "same(f(t), g(t))", "one function"),
+    "one array for another": ("", "p[i] == q[i]", "same(p[i], q[i])", "one function"),
+    "a sum is no function": ("", "sum(i, p[i]) == sum(j, p[i])", "same(sum(i, p[i]), sum(j, p[i]))", "one function"),
+    "a number is not an array": ("", "p[i] == 1", "same(p[i], 1)", "one function"),
+    "two entries": ("", "p[i] == p[j]", "same(p[i], p[j])", "leaves 1"),
+    "one past the last": ("p[i] == 0", "p[m+1] == 0", "H1(m+1)", "leaves 2"),
+    "one before the first": ("p[i] == 0", "p[0] == 0", "H1(0)", "leaves 2"),
+    "the last of another range": ("f(i) == 0", "f(d) == 0", "H1(d)", "leaves 2"),
+    "a term that the sum lacks": ("p[i] >= 0", "sum(j, p[j]) >= p[0]", "others(sum(j, H1(j)), 0)", "leaves 2"),
+    "a difference, the other way round": ("s > 0; t > 0", "t - s != 0", "-H1(o) + H2(o)", "sign"),
+    "a square may be zero": ("", "t^2 > 0", "t^2", "sign"),
+    "a cube is no square": ("", "t^3 >= 0", "t^3", "sign"),
+    "an inner sum keeps its letter": (
+        "",
+        "sum(i, f(sum(j, p[i,j]))) == sum(i, f(sum(j, p[j,j])))",
+        "0",
+        "expand",
+    ),
+    "also at the third level": (
+        "",
+        "sum(i, f(sum(j, f(sum(i', p[i,j,i']))))) == sum(i, f(sum(j, f(sum(i', p[i',j,i'])))))",
+        "0",
+        "expand",
+    ),
     "citing itself": ("", "t > 0", "S1(t)", "unknown name"),
 }
 
@@ -161,24 +184,77 @@ def test_an_unsound_witness_is_refused(name):
         verify(goal, Derivation("identity", (citing(parse(witness)),)))
 
 
+def goal_of(show, assume=""):
+    theorem = terms.claim(assume, show)
+    return assuming(theorem).about(theorem.steps[0].statement)
+
+
 @pytest.mark.parametrize(
-    "lie",
+    ("show", "witness"),
     [
-        Derivation("identity", (parse("t^2"),)),
-        Derivation("contradiction"),
-        Derivation("identity", (Reciprocal(ZERO),)),
-        Instance({}, {("t", ()): 2}),
-        Instance({}, {("t", ()): -1}),
+        ("sum(i, p[i+1] - p[i]) == p[m+1] - p[1]", "telescope(sum(i, p[i]))"),
+        ("sum(i, p[i-1] - p[i-2]) == p[m-1] - p[-1]", "telescope(sum(i, p[i-2]))"),
+        ("sum(i, (i + 1)^2 - i^2) == (m + 1)^2 - 1", "telescope(sum(i, i^2))"),
+        ("sum(i, 1) == m", "0"),
+        ("sum(i, f(sum(j, p[i,j]))) == sum(j, f(sum(i, p[j,i])))", "0"),
     ],
-    ids=["wrong witness", "goal left", "over zero", "holds there", "breaks a hypothesis"],
 )
-def test_a_search_that_lies_gets_no_verdict(lie, monkeypatch):
-    monkeypatch.setattr("symcert.derivations.attempt", lambda *_: lie)
-    with pytest.raises(SymcertError, match="was rejected"):
-        check(Theorem(assume=["t >= 0"], show=["t >= 1"]))
+def test_a_sound_witness_leaves_nothing(show, witness):
+    assert RULES["identity"](goal_of(show), parse(witness)) == []
 
 
-def test_no_instance_is_taken_to_meet_a_hypothesis_for_all_numbers(monkeypatch):
-    monkeypatch.setattr("symcert.derivations.attempt", lambda *_: Instance({}, {("a", ()): -1, ("$t", ()): 2}))
-    with pytest.raises(SymcertError, match="none can be checked"):
-        check(Theorem(assume=["a + t^2 >= 0 for all t"], show=["a >= 0"]))
+@pytest.mark.parametrize("letter", ["j", "t", "m", "i[1]", "i + 1"])
+def test_induction_is_on_a_free_index(letter):
+    with pytest.raises(InputError, match="free indices"):
+        RULES["induction"](goal_of("p[i] > t"), parse(letter))
+
+
+def test_what_each_rule_leaves():
+    def left(rule, *arguments):
+        goals = RULES[rule](goal_of("p[i] <= p[j] if i < j"), *map(parse, arguments))
+        return [[str(goal.statement), *(str(f) for key, f in goal.facts.items() if "given" in key)] for goal in goals]
+
+    assert left("contradiction") == [["0 != 0 if p[i] > p[j]", "i < j"]]
+    assert left("cases", "i", "2") == [["p[i] <= p[j] if i <= 2", "i < j"], ["p[i] <= p[j] if i > 2", "i < j"]]
+    assert left("induction", "j") == [
+        ["p[i] <= p[1] if i < 1"],
+        ["p[i] <= p[j+1] if i < j + 1", "j + 1 <= m", "p[i] <= p[j] if i < j"],
+    ]
+
+
+def test_what_is_true_of_every_range_is_true_of_small_ones():
+    random = Random(5)
+    for world in (World(random) for _ in range(12)):
+        assert all(world.meets(fact, world.start) for fact in facts_of_ranges(SCOPE).values())
+
+
+@pytest.mark.parametrize(
+    ("show", "needs"),
+    [
+        ("sqrt(s) + log(t) > 1/u", "s >= 0; t > 0; u != 0"),
+        ("sqrt(2) + log(3) > 1/4", ""),
+        ("log(0) > 1/0.0", "0 > 0; 0.0 != 0"),
+        ("log(1/t) > 0", "t != 0; 1/t > 0"),
+        ("1/s > 0 if t > 0 and log(t) > 1", "t > 0 if t > 0; s != 0 if t > 0 and log(t) > 1"),
+        ("p[i] > sum(i, 1/p[i]) if i < m", "p[i'] != 0 if i < m"),
+    ],
+)
+def test_what_a_statement_needs_to_be_defined(show, needs):
+    goal = goal_of(show)
+    found = definedness(goal.statement, goal.scope)
+    assert "; ".join(map(str, found)) == needs
+    assert all(set(goal.scope.running(free(c))) <= set(need.variables) for need in found for c in need.comparisons)
+
+
+@pytest.mark.parametrize(
+    ("term", "message"),
+    [
+        ("t^100*t", "past degree"),
+        ("((1e9999)^5)^5", "too long"),
+        ("sum(i, sum(j, sum(i', sum(j', sum(i'', sum(j'', sum(i''', p[i,j,i',j',i'',j'',i'''])))))))", "over 6"),
+    ],
+)
+def test_a_term_past_a_limit_is_undecided(term, message):
+    goal = goal_of(f"{term} > 0")
+    with pytest.raises(UndecidedError, match=message):
+        form_of(goal.statement.relation.left, goal.scope)

@@ -7,16 +7,14 @@ from weakref import WeakKeyDictionary
 
 from symcert import untrusted
 from symcert.errors import InputError, SymcertError, UndecidedError, inside
-from symcert.exact.column import Column
 from symcert.exact.syntax import Tree
 from symcert.exact.writing import written
-from symcert.kernel.judge import doubt
+from symcert.kernel.judge import caveat, doubt
 from symcert.kernel.seal import decided, issue, refuted
 from symcert.kernel.theorems.goals import Goal, definedness, facts_of_ranges
 from symcert.kernel.theorems.instances import Breach, Evaluation, Instance, describe
 from symcert.kernel.theorems.rules import ABSURD, Derivation, cited_in, verify
 from symcert.kernel.verdict import Check, Failure, Verdict
-from symcert.model.requirement import Requirement
 from symcert.model.theorems.advice import single_numbers, way_on
 from symcert.model.theorems.terms import Statement
 from symcert.model.theorems.theorem import Line, Theorem
@@ -39,11 +37,12 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Judgement:
-    """`instance` meets the hypotheses, if one was looked for and found."""
+    """`instance` meets the hypotheses, if one was looked for and found. `caveats` say where none was."""
 
     outcomes: tuple[Outcome, ...]
     verdict: Verdict
     instance: Instance | None = None
+    caveats: tuple[str, ...] = ()
 
     @property
     def results(self) -> list[Line]:
@@ -52,7 +51,7 @@ class Judgement:
         return [o.line for o in self.outcomes if o.line.says or f"({o.line.name})" not in used]
 
 
-NO_INSTANCE = "No instance that meets the hypotheses was found, and no contradiction among them either."
+NO_INSTANCE = "No instance that meets {} was found, and no contradiction among them either."
 _judged: WeakKeyDictionary[Theorem, Judgement] = WeakKeyDictionary()
 
 
@@ -63,32 +62,41 @@ def check(theorem: Theorem) -> Verdict:
 def judge(theorem: Theorem) -> Judgement:
     """Raises InputError if the hypotheses contradict each other, or the conditions of a result contradict them."""
     if theorem not in _judged:
-        judgement = derive(theorem)
-        known = _after(assuming(theorem), *judgement.outcomes)
-        instance = _possible(theorem, known, "the hypotheses contradict each other", "assume")
-        for line in (line for line in judgement.results if line.statement.conditions):
-            vacuous = known.about(replace(line.statement, relation=ABSURD))
-            _possible(theorem, vacuous, "its conditions never hold under the hypotheses", *line.path)
-        verdict = judgement.verdict
-        if instance is None and theorem.hypotheses and verdict.proved:
-            caveat = Requirement(theorem.steps[-1].name, "", "", Column.of([]), "==", remark=NO_INSTANCE)
-            verdict = verdict.also([decided(caveat.condition, requirement=caveat)])
-        _judged[theorem] = Judgement(judgement.outcomes, verdict, instance)
+        _judged[theorem] = _with_instances(theorem, derive(theorem))
     return _judged[theorem]
 
 
+def _with_instances(theorem: Theorem, judgement: Judgement) -> Judgement:
+    """A result says nothing unless the hypotheses and its conditions can be met. Where that is not shown, say so."""
+    known = _after(assuming(theorem), *judgement.outcomes)
+    instance = _possible(theorem, known, "the hypotheses contradict each other", "assume")
+    unmet = []
+    for line in judgement.results:
+        if line.statement.conditions:
+            vacuous = known.about(replace(line.statement, relation=ABSURD))
+            if _possible(theorem, vacuous, "its conditions never hold under the hypotheses", *line.path) is None:
+                unmet.append(line.name)
+    if instance is None and theorem.hypotheses:
+        caveats = [NO_INSTANCE.format("the hypotheses")]
+    else:
+        caveats = [NO_INSTANCE.format(f"the conditions of {name}") for name in unmet]
+    verdict = judgement.verdict
+    if verdict.proved:
+        verdict = verdict.also(caveat(theorem.steps[-1].name, words) for words in caveats)
+    return Judgement(judgement.outcomes, verdict, instance, tuple(caveats))
+
+
 def _possible(theorem: Theorem, absurd: Goal, otherwise: str, *path: str | int) -> Instance | None:
-    """An instance that meets the hypotheses, if one is found. Raises InputError if the absurd goal is derived."""
-    found = untrusted.ask("instance_or_contradiction", theorem, absurd)
+    """An instance of the hypotheses and the goal's conditions, if one is found. Raises InputError if none exists."""
+    found: Derivation | Instance | None = untrusted.ask("instance_or_contradiction", theorem, absurd)
     if isinstance(found, Derivation):
         _confirm(absurd, found)
         used = ", ".join(key[1:-1] for key in cited_in(found) if key.startswith("("))
-        raise InputError(
-            f"{otherwise}, so nothing would be shown" + (f": see {used}" if used else ""), "theorem", *path
-        )
-    if found is not None:
-        _meeting(theorem, found)
-    return found  # type: ignore[no-any-return]
+        advice = f": see {used}" if used else ""
+        raise InputError(f"{otherwise}, so nothing would be shown{advice}", "theorem", *path)
+    if found is not None and _meeting(theorem, found).meets(absurd.statement):
+        raise SymcertError("the search's instance was rejected: the conditions hold nowhere in it")
+    return found
 
 
 def assuming(theorem: Theorem) -> Goal:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import product
 
@@ -87,7 +88,7 @@ class Evaluation(Arithmetic):
             raise UndecidedError(f"an instance gives {function} at rational numbers only")
         return self.entry((function, rationals))
 
-    def choices(self, letters: tuple[str, ...]) -> Iterator[dict[str, int]]:
+    def choices(self, letters: tuple[str, ...]) -> Generator[dict[str, int], None, None]:
         """Let some letters run over their ranges, and then give them back the values that they had."""
         before = self.numbers
         try:
@@ -103,6 +104,12 @@ class Evaluation(Arithmetic):
     def holds(self, relation: Comparison) -> bool:
         left, right = self.sides(relation)
         return Relation(left - right, relation.operator).holds({})
+
+    def meets(self, statement: Statement) -> bool:
+        """Whether its relation holds wherever its conditions do. This stops at the first place where it does not."""
+        with closing(self.choices(statement.variables)) as choices:
+            applying = (choice for choice in choices if all(map(self.holds, statement.conditions)))
+            return all(self.holds(statement.relation) for _ in applying)
 
     def breach(self, statement: Statement) -> Breach | None:
         """The first place at which a statement is not defined, or else is false."""

@@ -11,10 +11,10 @@ from symcert.exact.grammar import NAME, plain
 from symcert.exact.lists import is_list, is_sympy
 from symcert.exact.syntax import Call, Comparison, Name, Number, Power, Product, Reciprocal, Sum, Tree, from_sympy
 from symcert.exact.writing import written
+from symcert.model.parameters import SIGNED
 from symcert.model.theorems.terms import ONE, position, sum_over
 
 _FUNCTIONS = {"log": "log", "exp": "exp", "Abs": "abs", "Max": "max", "Min": "min"}
-_SIGNED = {"zero": "==", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 
 
 class Translation:
@@ -72,6 +72,11 @@ class Translation:
                 raise InputError(f"{letter} runs to {last} here, which does not fit its range; each range has one size")
         if len({first for _, first, _ in limits}) > 1:
             raise InputError("some sums start at 0 and others at 1")
+        for size, name in self.sizes.items():
+            if self._is_letter(size):
+                raise InputError(f"a sum runs up to the index {size}, but a theorem has only sums over a whole range")
+            if size != name and size in self.ranges:
+                raise InputError(f"a sum runs up to {size}, but its letter is declared in the range {name}")
 
     def _nest(self, given: Any) -> Any:
         if isinstance(given, Mapping):
@@ -92,11 +97,18 @@ class Translation:
         return [self._nest(item) for item in given] if is_list(given) else given
 
     def _text(self, given: Any) -> str:
-        kind = type(given).__name__
-        if kind == "Implies":
-            return f"{self._text(given.args[1])} if {self._text(given.args[0])}"
-        if kind == "And" and not any(type(part).__name__ == "Implies" for part in given.args):
-            return " and ".join(map(self._text, given.args))
+        if type(given).__name__ == "Implies":
+            conditions = []
+            while type(given).__name__ == "Implies":  # A ⇒ (B ⇒ C) is C if A and B
+                conditions.append(self._conjunction(given.args[0]))
+                given = given.args[1]
+            return f"{self._conjunction(given)} if {' and '.join(conditions)}"
+        return self._conjunction(given)
+
+    def _conjunction(self, given: Any) -> str:
+        """Of relations, or one term. An implication inside it is refused, since no text says that."""
+        if type(given).__name__ == "And":
+            return " and ".join(map(self._conjunction, given.args))
         if given.is_Relational:
             return written(Comparison(self._tree(given.lhs), given.rel_op, self._tree(given.rhs)))
         return written(self._tree(given))
@@ -157,10 +169,8 @@ class Translation:
         """Note what a symbol says of its own sign, which sympy may have used already."""
         if given.is_real is False or (given.is_rational is not None and not given.is_zero):
             raise InputError(f"a theorem is about real numbers, but {given} is declared otherwise")
-        for operator in [operator for word, operator in _SIGNED.items() if getattr(given, f"is_{word}")][:1]:
-            text = written(Comparison(tree, operator, Number("0")))
-            if text not in self.signs.values():
-                self.signs[written(tree)] = text
+        if word := next((word for word in SIGNED if getattr(given, f"is_{word}")), None):
+            self.signs[written(tree)] = written(Comparison(tree, SIGNED[word], Number("0")))
         return tree
 
 

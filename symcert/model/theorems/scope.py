@@ -139,22 +139,26 @@ class Scope:
         require_name(name.rstrip("'"))
         if self.range_of(name) or name in self.ranges:
             raise InputError(f"{name} is the name of an index or a range, so it cannot also be an array or a function")
-        stem, _, ending = name.rstrip("'").partition("_")
-        if indices := next((split for split in ([ending], ending.replace("_", "")) if self._are_letters(split)), None):
-            raise InputError(f"{name} would be one number, whatever the index: write {stem}[{','.join(indices)}]")
+        self._refuse_subscripts(name)
         if len(self.shapes) >= limits.NAMES:
             raise InputError(f"past the limit of {limits.NAMES} names")
+
+    def _refuse_subscripts(self, name: str) -> None:
+        """A reader takes x_i, A_ij and theta_hat_i for entries of arrays."""
+        parts = name.rstrip("'").split("_")
+        for k in range(1, len(parts)):
+            for indices in parts[k:], "".join(parts[k:]):
+                if indices and all(index in self.letters for index in indices):
+                    entry = f"{'_'.join(parts[:k])}[{','.join(indices)}]"
+                    raise InputError(f"{name} would be one number, whatever the index: write {entry}")
 
     def _require_distinct(self, name: str, shape: Shape) -> None:
         """Two names must not look alike in print, as θ and theta do, or x1 and x[1]."""
         for other, its in self.shapes.items():
             (stem, number), (other_stem, other_number) = _printed(name), _printed(other)
-            subscripted = (number and its.ranges and not other_number) or (other_number and shape.ranges and not number)
-            if stem == other_stem and (number == other_number or subscripted):
+            one_is_an_array = (its.ranges and not other_number) or (shape.ranges and not number)
+            if stem == other_stem and (number == other_number or one_is_an_array):
                 raise InputError(f"{name} and {other} would look alike in print; use one spelling, or another name")
-
-    def _are_letters(self, names: Iterable[str]) -> bool:
-        return all(name in self.letters for name in names)
 
     def _not_a_letter(self, name: str) -> str:
         return f"{unknown('index', name, list(self.letters))} (`indices` declares them)"
@@ -169,10 +173,9 @@ class Scope:
                     f"written out, this is past the limit of {MOST_NODES:,} symbols or {MOST_DEPTH} levels; "
                     "does a definition use itself?"
                 )
-            meaning = self.meaning(part)
-            return (
-                mapped(part, lambda child: unfold(child, depth + 1)) if meaning is None else unfold(meaning, depth + 1)
-            )
+            if (meaning := self.meaning(part)) is not None:
+                return unfold(meaning, depth + 1)
+            return mapped(part, lambda child: unfold(child, depth + 1))
 
         if tree not in self._unfolded:
             self._unfolded[tree] = unfold(tree, 0)
@@ -202,23 +205,32 @@ class Scope:
                 raise InputError("the indices of a definition must be different letters from `indices`, not fixed")
             self.declare(name, Shape(False, tuple(map(self.range_of, parameters)), written(head)))
         else:
-            self._require_arguments(parameters)
+            self._require_arguments(parameters, body)
             self.declare(name, Shape(True, (None,) * len(parameters), written(head)))
-        for part in subtrees(body) if isinstance(head, Call) else ():
-            if (isinstance(part, Call) and part.function in parameters) or (
-                isinstance(part, Name) and part.indices and part.name in parameters
-            ):
-                raise InputError(f"an argument of {name} is one number, so it cannot be used as in {written(part)}")
         body = self.checked(body, parameters)
         if loose := self.running(free(body) - set(parameters)):
             raise InputError(f"the index {loose[0]} is neither summed over nor an index of {name}")
         self.definitions[name] = Definition(head, parameters, body)
 
-    def _require_arguments(self, parameters: tuple[str, ...]) -> None:
+    def _require_arguments(self, parameters: tuple[str, ...], body: Tree) -> None:
         for k, name in enumerate(parameters):
             require_name(name)
             if self.range_of(name) or name in self.ranges or name in parameters[:k]:
                 raise InputError(f"each argument needs a name of its own, but {name} is taken; an index goes in [ ]")
+        for part in subtrees(body):
+            match part:
+                case Call(name, _) | Name(name, (_, *_)) if name in parameters:
+                    raise InputError(f"the argument {name} is one number, so it cannot be used as in {written(part)}")
+
+    def require_own_arguments(self, definition: Definition) -> None:
+        """With `r: y - t` and `L(t): r^2`, the t of r is not the argument of L, though a reader would take it to be."""
+        if isinstance(definition.head, Call):
+            marked = put(definition.body, {name: Name(f"${name}") for name in definition.parameters})
+            if twice := sorted(free(self.unfolded(marked)) & set(definition.parameters)):
+                raise InputError(
+                    f"{twice[0]} is an argument here, but one fixed number in a definition that this uses; "
+                    "rename one, or give that definition the argument too"
+                )
 
 
 def _printed(name: str) -> tuple[str, str]:

@@ -3,30 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any
 
 from symcert import untrusted
 from symcert.errors import InputError, counted, inside, quoted
-from symcert.exact.grammar import NAME, parse, parse_comparisons, plain
+from symcert.exact.grammar import parse, plain
 from symcert.exact.lists import is_list
 from symcert.exact.reading import Reader, reading
-from symcert.exact.syntax import Comparison, Name, Number, subtrees
+from symcert.exact.syntax import Number, subtrees
 from symcert.exact.writing import written
 from symcert.model.keys import require_keys
 from symcert.model.standalone import Standalone
+from symcert.model.theorems.clauses import statements_in
 from symcert.model.theorems.indexed import Translation
 from symcert.model.theorems.scope import Scope, require_name
-from symcert.model.theorems.terms import Statement, free, names_in, put
+from symcert.model.theorems.terms import Statement, names_in
 
 MOST_LINES = 500
 """Definitions, hypotheses and steps together."""
-_CLAUSE = re.compile(r",?\s*\b(if|whenever|where|with|for(?:\s+(?:all|every|each))?)\b")
-_LETTERS = re.compile(rf"\s*(?:real\s+)?({NAME}(?:\s*(?:,|\band\b)\s*{NAME})*)\s*")
 
 
 @dataclass(frozen=True)
@@ -118,7 +117,8 @@ class Theorem(Standalone):
                 self.scope.define(parse(head), parse(given[head]))
         for head, definition in zip(given, self.scope.definitions.values()):
             with inside("define", head):
-                self.scope.unfolded(definition.body)
+                self.scope.unfolded(definition.body)  # which refuses a definition that uses itself
+                self.scope.require_own_arguments(definition)
 
     def _lines(self, section: str, given: Any, letter: str) -> Iterator[Line]:
         """Relations in a list have the names H1, H2, … or S1, S2, …."""
@@ -129,78 +129,22 @@ class Theorem(Standalone):
                 keys = ["that", "says", "label"] if section == "assume" else ["that", "by", "says", "label"]
                 parts = require_keys(item, keys, ["that"]) if isinstance(item, Mapping) else {"that": item}
                 with _at(parts["that"]):
-                    links = self._statements(parts["that"], section == "assume")
+                    links = statements_in(parts["that"], self.scope, is_assumed=section == "assume")
                 label, says = (_words(parts.get(word, ""), word) for word in ("label", "says"))
                 by = parts.get("by", ())
                 by = by if isinstance(by, str) else tuple(_words(hint, "by") for hint in _listed(by))
             for k, statement in enumerate(links, 1):
-                suffix = f"_{k}" if len(links) > 1 else ""
-                yield Line(
-                    name + suffix, statement, (section, key), (label or name) + suffix, by, says if k == 1 else ""
-                )
-
-    def _statements(self, text: str, is_assumed: bool) -> list[Statement]:
-        """The relations before any `if` or `for`, each under the conditions after it."""
-        main, *clauses = _CLAUSE.split(plain(text))
-        conditions, reals = list[Comparison](), list[str]()
-        for word, clause in zip(clauses[::2], clauses[1::2]):
-            if listed := _LETTERS.fullmatch(clause):
-                names = [name for name in re.findall(NAME, listed[1]) if name != "and"]
-                reals += [self._real(name, word, is_assumed) for name in names if not self.scope.running([name])]
-                continue
-            conditions += (found := parse_comparisons(clause))
-            if is_assumed and word.startswith("for") and word != "for" and not self._is_about_indices(found):
-                raise InputError("`for all` needs the names of its variables, as in `f(t) > 0 if t > 0 for all t`")
-        local = tuple(dict.fromkeys(reals))
-        links = [self._statement(Statement(r, tuple(conditions)), local) for r in parse_comparisons(main)]
-        if idle := [name for name in local if not any(f"${name}" in link.reals for link in links)]:
-            raise InputError(f"`for all` names {idle[0]}, which is not a number in the relation")
-        return links
-
-    def _is_about_indices(self, conditions: Sequence[Comparison]) -> bool:
-        """As `i < m` is. After `for all`, `t > 0` and `t > x[i]` would only seem to bind t."""
-        first = conditions[0].left
-        is_number = (
-            isinstance(first, Name)
-            and not first.indices
-            and first.name not in (*self.scope.letters, *self.scope.ranges)
-        )
-        return not is_number and any(self.scope.running(free(condition)) for condition in conditions)
-
-    def _real(self, name: str, word: str, is_assumed: bool) -> str:
-        """A name in a `for all` that is not a running letter."""
-        require_name(name)
-        if (
-            not word.startswith("for")
-            or self.scope.range_of(name)
-            or name in {*self.scope.ranges, *self.scope.definitions}
-        ):
-            raise InputError(f"`{word}` cannot take {name}: `for all` takes running letters and new names")
-        if not is_assumed:
-            raise InputError(f"a step is shown for every {name} that meets the hypotheses: leave out `{word}`")
-        return name
-
-    def _statement(self, written_as: Statement, local: tuple[str, ...]) -> Statement:
-        """With its free letters bound, and those of the `local` real variables that it has."""
-        marked = {name: Name(f"${name}") for name in local}
-        stated = written_as.mapped(lambda side: put(self.scope.checked(side, local), marked))
-        own = free(stated.relation)
-        for side in stated.sides:
-            if loose := self.scope.running(free(side) - own):
-                raise InputError(f"the index {loose[0]} is only in a condition, where it might mean some or all")
-            if stray := [name for name in local if f"${name}" in free(side) - own]:
-                raise InputError(f"{stray[0]} is only in a condition, where it might mean some or all")
-        stated.mapped(self.scope.unfolded)
-        return replace(stated, variables=(*self.scope.running(own), *(f"${n}" for n in local if f"${n}" in own)))
+                suffix, remark = f"_{k}" if len(links) > 1 else "", says if k == 1 else ""
+                yield Line(name + suffix, statement, (section, key), (label or name) + suffix, by, remark)
 
     def _require_local(self) -> None:
         """A real variable is no other name of the hypotheses, which would seem to bear on it."""
         sides = [self.scope.unfolded(side) for line in self.hypotheses for side in line.statement.sides]
         shared = set[str]().union(*map(names_in, sides))
         for line in self.hypotheses:
-            for name in (variable[1:] for variable in line.statement.reals if variable[1:] in shared):
+            if twice := [variable[1:] for variable in line.statement.reals if variable[1:] in shared]:
                 raise InputError(
-                    f"{name} runs over all real numbers here, but the hypotheses also use it outside a `for all`; "
+                    f"{twice[0]} runs over all real numbers here, but the hypotheses also use it outside a `for all`; "
                     "rename one, or put its conditions after `if` on this line",
                     *line.path,
                 )

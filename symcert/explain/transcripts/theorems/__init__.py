@@ -9,7 +9,7 @@ from symcert.exact.syntax import Comparison, Name, subtrees
 from symcert.explain.transcripts.document import Transcript
 from symcert.explain.transcripts.passages import NEW_PARAGRAPH, Passage, cite, formulas, opening, paragraphs
 from symcert.explain.transcripts.theorems.derivations import Argument, formula, law
-from symcert.kernel.theorems import NO_INSTANCE, Judgement, Outcome, judge
+from symcert.kernel.theorems import Judgement, Outcome, judge
 from symcert.kernel.theorems.goals import definedness
 from symcert.kernel.theorems.instances import Instance, assignments
 from symcert.kernel.theorems.rules import cited_in
@@ -185,8 +185,7 @@ def _unmet(theorem: Theorem, outcome: Outcome) -> Blocks:
 def _instance(theorem: Theorem, judgement: Judgement) -> Blocks:
     if judgement.instance is not None and theorem.hypotheses:
         yield paragraph("The hypotheses can be met, for instance by @.", _values(theorem, judgement.instance))
-    elif theorem.hypotheses:
-        yield Paragraph((NO_INSTANCE,))
+    yield from (Paragraph((words,)) for words in judgement.caveats)
 
 
 def what_was_checked(theorem: Theorem, judgement: Judgement) -> Line:

@@ -1,0 +1,197 @@
+"""Reading a theorem, from text or sympy: it says what was written, or is refused."""
+
+import pytest
+import sympy
+from sympy import Eq, Implies, Sum
+from terms import POINTS, claim
+
+from symcert import InputError, Theorem
+from symcert.model.theorems.theorem import from_tree
+
+
+@pytest.mark.parametrize(
+    ("text", "stated", "variables"),
+    [
+        ("t^-2 + t^(1/2) >= t^(-3/2) + t^0 + t^1", "1/t^2 + sqrt(t) >= 1/sqrt(t)^3 + t^0 + t", ""),
+        ("max(a, b, c) >= min(a, b, c, d)", "max(a, max(b, c)) >= min(a, min(b, min(c, d)))", ""),
+        ("x[1+i-3] > x[-1] + x[m+0]", "x[i-2] > x[-1] + x[m]", "i"),
+        ("x[j] > sum(i, x[i]) for all j, whenever j < m", "x[j] > sum(i, x[i]) if j < m", "j"),
+        ("x[i] > 0 for all i < m and t > 0", "x[i] > 0 if i < m and t > 0", "i"),
+        ("x[i] > 0 for all x[i] > t", "x[i] > 0 if x[i] > t", "i"),
+        ("f(tt) > x[i] for all tt if tt > 0", "f(tt) > x[i] if tt > 0, for all real tt", "i $tt"),
+        ("Gamma + γ + x1 + x2 + y1[i] + y2[i] > 0", "Gamma + γ + x1 + x2 + y1[i] + y2[i] > 0", "i"),
+    ],
+)
+def test_what_a_line_says(text, stated, variables):
+    (line,) = claim(text, "0 < 1").hypotheses
+    assert (str(line.statement), line.statement.variables) == (stated, tuple(variables.split()))
+
+
+def test_each_link_of_a_chain_is_a_line_with_the_conditions_of_all():
+    stated = Theorem(POINTS, show={"box": "0 <= x[i] < x[i+1] if i < m"}).stated()
+    assert stated == ["show box_1: 0 <= x[i] if i < m", "show box_2: x[i] < x[i+1] if i < m"]
+
+
+@pytest.mark.parametrize(
+    ("assume", "show", "message"),
+    [
+        ("f(t) > 0 for all t > 0", "f(1) > 0", "needs the names"),
+        ("f(t) > 0 for all t > x[i]", "f(1) > 0", "needs the names"),
+        ("t > 0; f(t) > 0 for all t", "f(0) > 0", "outside a `for all`"),
+        ("t(t) > 0 for all t", "a > 0", "outside a `for all`"),
+        ("a > 0 if f(t) > 0 for all t", "a > 0", "some or all"),
+        ("a > 0 for all t", "a > 0", "not a number in the relation"),
+        ("f(m) > 0 for all m", "f(1) > 0", "cannot take m"),
+        ("t > 0", "t > 0 for all t", "leave out"),
+        ("", "x_i > 0", r"write x\[i\]"),
+        ("", "x[n] > 0", "index 'n'"),
+        ("x > 0", "x[i] > 0", "one meaning"),
+        ("", "a(b + 1) == a*b + a", r"write \* for a product"),
+        ("", "sum(i, w[i]) > 0 if w[i] > 0", "some or all"),
+        ("", "x[i] > 0 for some i", "cannot read"),
+        ("", "max(i, x[i]) >= x[j]", "no max over an index"),
+        ("", "sin(t) <= 1", "cannot use sin"),
+        ("", "theta == θ", "look alike"),
+        ("", "x[i]^i > 0", "exponent"),
+        ("", "x[i*j] > 0", "not an index"),
+        ("", "x[i+j] > 0", "not an index"),
+        ("", "x[1.5] > 0", "not an index"),
+        ("", "t^(1/3) > 0", "exponent"),
+        ("", "t^101 > 0", "exponent"),
+        ("", "theta_hat_i > 0", r"write theta_hat\[i\]"),
+        ("", "A_ij' > 0", r"write A\[i,j\]"),
+        ("", "x1 == x[1]", "look alike"),
+        ("", "x[1] == x_1", "look alike"),
+        ("", "Gamma == Γ", "look alike"),
+        ("", "x[i] == x[i,j]", "one meaning"),
+        ("", "f(1) == f[1]", "one meaning"),
+        ("", "i[1] > 0", "name of an index or a range"),
+        ("", "m(1) > 0", "name of an index or a range"),
+        ("", "same(s, t) > 0", "reserved"),
+        ("", "log(s, t) > 0", "one argument"),
+        ("", "sum(i) > 0", r"as sum\(i, term\)"),
+        ("", "sum(t, t) > 0", "index 't'"),
+        ("", "2e-1 < e", "ambiguous"),
+        ("f(e) > 2e-1 for all e", "f(1) > 0", "ambiguous"),
+        ("f(t) > 0 if t", "f(1) > 0", "cannot take t"),
+        ("", "a^2 >= 0 if s > 0, b > 0 if t > 0", "one `if`"),
+        ("", "a^2 >= 0 for all s > 0 and b > 0 for all t > 0", "one `if`"),
+    ],
+)
+def test_what_may_not_mean_what_it_seems_to_is_refused(assume, show, message):
+    with pytest.raises(InputError, match=message):
+        claim(assume, show)
+
+
+@pytest.mark.parametrize(
+    ("define", "message"),
+    [
+        ({"L": "x[i]"}, "neither summed over nor an index"),
+        ({"L": "L + 1"}, "use itself"),
+        ({"L": "1", "g[i,i]": "x[i]"}, "different letters"),
+        ({"L": "1", "h(x)": "x[1]"}, "one number"),
+        ({"L": "1", "h(f)": "f(1)"}, "one number"),
+        ({"L": "1", "h(t, t)": "t"}, "name of its own"),
+        ({"L": "1", "h(i)": "i"}, "name of its own"),
+        ({"L": "1", "h(m)": "m"}, "name of its own"),
+        ({"L": "1", "g[i]": "1", "g[j]": "2"}, "defined twice"),
+        ({"L": "1", "a + b": "1"}, "a name to define"),
+        ({"L": "y - t", "h(t)": "L^2"}, "t is an argument here"),
+        ({"h(t)": "k(t)", "k(u)": "u + L", "L": "t"}, "t is an argument here"),
+    ],
+)
+def test_a_definition_that_has_no_plain_meaning_is_refused(define, message):
+    with pytest.raises(InputError, match=message):
+        Theorem(POINTS, define=define, show=["L == L"])
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"indices": {"m": "i", "n": "i"}}, "declared twice"),
+        ({"indices": {"m": "i, m"}}, "declared twice"),
+        ({"indices": {"m": ["i'"]}}, "not a name"),
+        ({"indices": ["i"]}, "each range with its letters"),
+        ({"indices": {"m": "i"}, "fixed": "i"}, "not fixed"),
+        ({"indices": {"m": "i"}, "fixed": "a"}, "not a letter"),
+        ({"indices": {"m": "i"}, "fixed": "m"}, "not a letter"),
+        ({"indices": {"m": "i a"}, "fixed": "a", "show": "sum(a, x[a]) > 0"}, "is fixed"),
+        ({"indices": {"m": "i", "n": "k"}, "show": "x[1] + x[i] > x[k]"}, "different ranges"),
+        ({"indices": {"m": "i", "n": "k"}, "show": "x[i] + x[1] > x[n]"}, "different ranges"),
+        ({"assume": {"S1": {"that": "t > 0", "label": "other"}}}, "also called"),
+        ({"assume": {"sign": {"that": "t > 0", "label": "S1"}}}, "also called"),
+        ({"assume": [{"that": "t > 0", "by": "t"}]}, "unknown key"),
+        ({"define": ["L"]}, "what they stand for"),
+        ({"show": []}, "nothing to show"),
+        ({"show": [["t > 0"]]}, "one formula"),
+        ({"show": ["t > 0"] * 501}, "limit of 500"),
+        ({"show": [f"t{k} > 0" for k in range(201)]}, "limit of 200"),
+        ({"show": {1: "t > 0", "1": "t < 0"}}, "repeated"),
+        ({"title": "Two"}, "also given"),
+    ],
+)
+def test_a_file_that_has_no_one_meaning_is_refused(keys, message):
+    with pytest.raises(InputError, match=message):
+        from_tree({"title": "One", "theorem": {"show": ["t > 0"]} | keys})
+
+
+i, j, m, n = sympy.symbols("i j m n", integer=True, positive=True)
+a, b, c = sympy.symbols("a b c")
+w, x = sympy.IndexedBase("w", positive=True), sympy.IndexedBase("x")
+k = sympy.Idx("k", m)
+
+
+@pytest.mark.parametrize(
+    ("keys", "stated"),
+    [
+        (
+            {"show": [Sum(w[i] * x[j] ** 2, (i, 1, m), (j, 1, m)) >= Sum(w[i] * x[i], (i, 1, m))]},
+            "assume H1: w[i] > 0; show S1: sum(j, sum(i, w[i]*x[j]^2)) >= sum(i, w[i]*x[i])",
+        ),
+        (
+            {"indices": {"points": "i, j"}, "assume": {"low": "a > 0"}, "show": Sum(w[i], (i, 1, m)) >= m},
+            "assume low: a > 0; assume w[i]_is_declared: w[i] > 0; show S1: sum(i, w[i]) >= points",
+        ),
+        (
+            {"assume": "a > 0", "show": Eq(a, sympy.Symbol("z", nonpositive=True))},
+            "assume H1: a > 0; assume H2: z <= 0; show S1: a == z",
+        ),
+        ({"show": Sum(x[i + 1], (i, 0, m - 1)) >= m}, "show S1: sum(i, x[i+1]) >= m"),
+        ({"show": x[k] >= 0}, "show S1: x[k] >= 0"),
+        ({"show": 1 / a > b**-3}, "show S1: 1/a > 1/b^3"),
+        ({"define": {a: b**2}, "show": a >= 0}, "define a: b^2; show S1: a >= 0"),
+        ({"show": Implies(a > 0, Implies((b > 0) & (b < 1), c > 0))}, "show S1: c > 0 if a > 0 and b > 0 and b < 1"),
+    ],
+)
+def test_sympy_states_the_same_theorem_as_text(keys, stated):
+    assert "; ".join(Theorem(**keys).stated()) == stated
+
+
+@pytest.mark.parametrize(
+    ("indices", "show", "message"),
+    [
+        (None, Sum(x[i], (i, 2, m + 1)) >= 0, "from 1"),
+        (None, Sum(x[i], (i, 1, m - 1)) >= 0, "from 1"),
+        (None, Sum(i * x[i], (i, 0, m - 1)) >= 0, "count from 1"),
+        (None, Sum(x[i], (i, 0, m - 1)) >= x[0], "count from 1"),
+        (None, Sum(x[i], (i, 0, m - 1)) >= Sum(x[j], (j, 1, m)), "some sums start"),
+        (None, Sum(x[i], (i, 1, m)) >= Sum(x[i], (i, 1, n)), "one size"),
+        ({"p": "i", "q": "j"}, Sum(x[i], (i, 1, m)) >= Sum(a, (j, 1, m)), "one size"),
+        ({"m": "i", "n": "j"}, Eq(Sum(x[j], (j, 1, i), (i, 1, m)), m * Sum(x[j], (j, 1, i))), "up to the index i"),
+        ({"m": "i j"}, Eq(Sum(1, (j, 1, i)), m), "up to the index i"),
+        ({"m": "i", "n": "j"}, Eq(Sum(1, (i, 1, n)), m), "declared in the range m"),
+        (None, Implies(Implies(a > 0, b > 0), b > 0), "cannot use"),
+        (None, Implies(a > 0, b > 0) & (c > 0), "cannot use"),
+        (None, (a > 0) | (b > 0), "cannot use"),
+        (None, x[i] == x[j], "already False"),
+        (None, sympy.true, "already True"),
+        (None, a >= sympy.Symbol("a", real=True), "two different"),
+        (None, sympy.Symbol("a + b") >= 0, "not a name"),
+        (None, sympy.Symbol("ａ") >= 0, "not a name"),
+        (None, n >= a, "real numbers"),
+        (None, Eq(sympy.Symbol("z", imaginary=True), a), "real numbers"),
+    ],
+)
+def test_sympy_that_no_text_would_say_is_refused(indices, show, message):
+    with pytest.raises(InputError, match=message):
+        Theorem(indices, show=[show])
