@@ -39,16 +39,25 @@ from libcst.metadata import MetadataWrapper, PositionProvider
 from mutmut.mutation.mutators import mutation_operators
 
 ROOT = Path(__file__).parent.parent
-_FORMS = "kernel/examples kernel/programs kernel/models kernel/kernel kernel/families model/meaning explain/checking"
+_FORMS = (
+    "kernel/duality kernel/verdicts kernel/examples kernel/programs kernel/models kernel/kernel kernel/families "
+    "model/meaning model/claims explain/checking"
+)
 GROUPS = {
     "duality": (
         "kernel/duality kernel/boxes kernel/judge kernel/certificates kernel/seal kernel/families kernel/comparisons "
-        "kernel/optimum kernel/verdict",
+        "kernel/optimum kernel/verdict kernel/argument",
         _FORMS,
     ),
     "forms": (
         "model/atoms model/blocks model/chords model/form model/linear model/losses model/pairs model/quadratic "
-        "model/fit model/regression model/isotonic model/density model/height_bounds",
+        "model/fit model/regression model/isotonic model/density model/height_bounds model/points model/bounds "
+        "model/signs model/flow model/constant_fit",
+        _FORMS,
+    ),
+    "written": (
+        "model/certificate model/written model/layouts model/typed model/solution model/problem model/parameters "
+        "model/labels model/keys model/requirement",
         _FORMS,
     ),
     "claims": ("model/claims model/indexed_reading", "model/claims"),
@@ -65,7 +74,11 @@ GROUPS = {
     ),
     "columns": ("exact/arrays exact/column exact/screen exact/ordering", "exact/columns exact/arrays"),
     "values": (
-        "exact/values exact/grammar exact/arithmetic exact/reading exact/decimals exact/shortest",
+        "exact/values exact/printing exact/bounds",
+        "exact/values exact/functions kernel/families kernel/duality",
+    ),
+    "reading": (
+        "exact/grammar exact/arithmetic exact/reading exact/decimals exact/shortest",
         "exact/values exact/arrays exact/frames exact/shortest",
     ),
     "files": (
@@ -83,8 +96,11 @@ GROUPS = {
         "model/theorems kernel/rules kernel/theorems derivations/search",
     ),
     "questions": (
-        "exact/polyhedra kernel/questions/shapes kernel/questions/responses kernel/questions/flows",
-        "explore/faults explore/predictions explore/questions",
+        "exact/polyhedra kernel/questions/shapes kernel/questions/responses kernel/questions/flows "
+        "kernel/questions/predictions kernel/questions/pooling kernel/questions/scope exact/extended "
+        "model/predictions/__init__ model/predictions/rules model/predictions/regression model/predictions/line "
+        "model/predictions/planes model/predictions/isotonic model/predictions/density",
+        "explore/faults explore/predictions explore/questions explore/other_models model/claims",
     ),
 }
 """Some files of the package, and the files of their tests."""

@@ -50,3 +50,12 @@ class Bounds:
 def only_where(kept: Array, values: Column) -> Column:
     """The values, with 0 for those that are not kept."""
     return Column(np.where(kept, values.tops, 0), values.bottoms, values.which)
+
+
+def clipped(values: Column, low: Value | None, high: Value | None) -> Column:
+    """Each number, or the nearest one between two bounds. None is no bound."""
+    for bound, side in (low, -1), (high, 1):
+        if bound is not None:
+            beyond = values - bound
+            values = values - only_where(beyond.signs() == side, beyond)
+    return values

@@ -93,10 +93,10 @@ def call_of(function: Applied) -> tuple[str, tuple[Value, ...]]:
 
 def expanded(polynomial: Value) -> str:
     """A polynomial term by term, starting with a positive term if it has one."""
-    signed = [(c < 0, "*".join(_monomial(abs(c), powers)) or "1") for powers, c in terms(polynomial).items()]
-    signed.insert(0, signed.pop(next((k for k, (negative, _) in enumerate(signed) if not negative), 0)))
-    joined = "".join((" - " if negative else " + ") + term for negative, term in signed)
-    return f"-{joined[3:]}" if signed[0][0] else joined[3:]
+    signed = [("-" if c < 0 else "+", "*".join(_monomial(abs(c), m)) or "1") for m, c in terms(polynomial).items()]
+    start = next((k for k, (operator, _) in enumerate(signed) if operator == "+"), 0)
+    operator, first = signed.pop(start)
+    return " ".join([first if operator == "+" else f"-{first}", *map(" ".join, signed)])
 
 
 def decimal_text(value: Value) -> str:
@@ -108,7 +108,8 @@ def decimal_text(value: Value) -> str:
     if rest:
         return text(value)
     digits = str(shifted).zfill(places + 1)
-    return "-" * (value < 0) + f"{digits[:-places]}.{digits[-places:].rstrip('0')}"
+    size = f"{digits[:-places]}.{digits[-places:].rstrip('0')}"
+    return f"-{size}" if value < 0 else size
 
 
 def rounded(number: fmpq, digits: int = 10) -> str:
@@ -128,6 +129,7 @@ def brief(value: Value, most: int = 24) -> str:
         return text(value)
     if value.height_bits() <= 4 * most:
         fraction, decimal = text(value), decimal_text(value)
-        if len(exact := decimal if len(decimal) < len(fraction) + (value.q > 10) else fraction) <= most:
+        choices = (decimal, fraction) if value.q > 10 else (fraction, decimal)  # the first wins a tie
+        if len(exact := min(choices, key=len)) <= most:
             return exact
     return "≈" + rounded(value)

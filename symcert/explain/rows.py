@@ -11,6 +11,7 @@ from symcert.errors import InputError, substituting
 from symcert.exact.column import Array, Column
 from symcert.explain.floats import extended_floats, nearest_floats
 from symcert.kernel.questions import predictions
+from symcert.kernel.questions.scope import require_rational
 from symcert.model.certificate import Certificate
 
 
@@ -31,6 +32,7 @@ def fitted_values(certificate: Certificate) -> Column:
         )
     if "heights" not in certificate.solution or set(problem.missing(certificate.solution)) & {"coefficients"}:
         raise InputError("only a certificate with the heights of a fit or a density has values by row")
+    require_rational(certificate)
     fitted: Column = problem.fitted(certificate.solution)
     return fitted
 

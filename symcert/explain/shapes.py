@@ -2,16 +2,11 @@
 
 from typing import Any
 
-import numpy as np
-
 from symcert.errors import UndecidedError
-from symcert.exact.column import Column
-from symcert.exact.printing import brief
-from symcert.kernel import decide
+from symcert.kernel.questions.shapes import refutation
 from symcert.kernel.verdict import Check
 from symcert.model.certificate import Certificate
 from symcert.model.problem import Problem
-from symcert.model.requirement import Requirement, numbered
 from symcert.model.solution import Solution
 
 
@@ -30,9 +25,5 @@ def worst_violation(problem: Problem, solution: Solution) -> Any:
 
 
 def breach_of_shape(certificate: Certificate) -> list[Check]:
-    if (violation := worst_violation(certificate.problem, certificate.branches[0].solution)) is None:
-        return []
-    alpha = ", ".join(f"α_{j + 1} = {brief(weight)}" for j, weight in violation.breach.alpha.items())
-    formula, at = f"the breach of Jensen's inequality with {alpha},", numbered(np.array([violation.point - 1]))
-    requirement = Requirement("feasibility", "(6)", formula, Column.of([violation.exact]), "<=", at)
-    return [decide(requirement, certificate.problem.region)]
+    violation = worst_violation(certificate.problem, certificate.branches[0].solution)
+    return [] if violation is None else [refutation(violation.breach)]

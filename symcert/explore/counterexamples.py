@@ -42,6 +42,8 @@ def find_counterexample(
     >>> len(find_counterexample(lambda fit: pooled_fit(fit).excess == 0).heights)
     3
     """
+    with inside("kind"):
+        kind = one_of(kind, KINDS, "kind")
     _require_settings(predicate, kind, options, d=d, rows=rows, largest=largest, tries=tries)
     heaviest = largest if weighted else 1
     ranges = [*[(0, largest)] * d, (-largest, largest)] if _has_responses(kind) else [(1, largest)]
@@ -69,8 +71,6 @@ def find_counterexample(
 def _require_settings(predicate: Any, kind: str, options: dict[str, Any], **counts: Any) -> None:
     if not callable(predicate):
         raise InputError("expected a function of a certificate", "predicate")
-    with inside("kind"):
-        one_of(kind, KINDS, "kind")
     for key in sorted(options.keys() - set(KINDS[kind].options)):
         raise InputError(unknown("option", key, list(KINDS[kind].options)))
     for key, count in counts.items():

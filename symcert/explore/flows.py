@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise as steps
+from itertools import pairwise
 from typing import Any
 
 from symcert.explore.results import Result, shown
@@ -68,9 +68,9 @@ def _cycles(edges: Edges) -> Iterator[tuple[list[int], Any]]:
             if (place := places.setdefault(after, len(walk) - 1)) == len(walk) - 1:
                 continue
             cycle, walk = walk[place:], walk[: place + 1]
-            amount = min(left[i][j] for i, j in steps(cycle))
+            amount = min(left[i][j] for i, j in pairwise(cycle))
             yield cycle, amount
-            for i, j in steps(cycle):
+            for i, j in pairwise(cycle):
                 left[i][j] -= amount
                 if not left[i][j]:
                     del left[i][j]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
+from itertools import islice
 from numbers import Integral
 from typing import Any
 
@@ -38,7 +39,8 @@ def shown(value: Any) -> str:
 
 
 def listed(texts: Iterable[str], count: int) -> str:
-    return ", ".join([text for _, text in zip(range(_LISTED), texts)] + ["…"] * (count > _LISTED))
+    first = ", ".join(islice(texts, _LISTED))
+    return f"{first}, …" if count > _LISTED else first
 
 
 def number(problem: Problem, value: Value | None, infinity: int) -> Any:

@@ -1,7 +1,8 @@
 """Trusted: the only source of verdicts.
 
-Each condition says which values must have which sign, and `judge.py` decides those signs. `duality.py` has the
-conditions on a form, and `certificates.py` lists all that a certificate must meet. No kind of problem is known here.
+Each condition says which values must have which sign, and `judge.py` decides those signs. `certificates.py`
+lists all that a certificate must meet, `argument.py` the conditions that each outcome needs, and `duality.py` what
+those say of a form. No kind of problem is known here.
 """
 
 from symcert.kernel.certificates import check, require_checked, require_proved

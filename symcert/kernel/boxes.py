@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,11 +18,13 @@ from symcert.model.signs import signs_throughout
 from symcert.model.solution import Solution
 
 _OPERATORS = {-1: "<=", 1: ">="}
+"""By side, −1 for lower and 1 for upper: the signs that r may have away from that bound."""
 _WORDS = {-1: "positive", 1: "negative"}
-"""By side: the signs that r may have away from that bound, and the one that it may have only there."""
+"""The sign that it may have only at that bound."""
 
 
 def within(block: Block, solution: Solution) -> Iterator[Requirement]:
+    """The values meet the bounds."""
     for side, bound in block.bounds():
         formula = f"{bound.name} − {block.letter}" if side < 0 else f"{block.letter} − {bound.name}"
         beyond = (block.of(solution)[bound.index] - bound.values) * side
@@ -37,13 +40,11 @@ def stationary(block: Block, gradient: Interval, solution: Solution, subject: ob
         return
     for (side, bound), r, end in zip(block.sides(), gradient, ("least", "greatest")):
         formula = words.formula if low is high else f"the {end} value of {words.formula}"
-        if bound is None:
-            yield Requirement(*name, formula, r, _OPERATORS[side], block.places, subject=subject)
-        else:
-            away, allowed = r * _away(block, bound, block.of(solution)), f"may be {_WORDS[side]} only at {bound.name}"
-            yield Requirement(
-                *name, formula, away, _OPERATORS[side], block.places, shown=r, allowed=allowed, subject=subject
-            )
+        rule = Requirement(*name, formula, r, _OPERATORS[side], block.places, subject=subject)
+        if bound is not None:
+            away = r * _away(block, bound, block.of(solution))
+            rule = replace(rule, values=away, shown=r, allowed=f"may be {_WORDS[side]} only at {bound.name}")
+        yield rule
 
 
 def _away(block: Block, bound: Bound, v: Column) -> Column:

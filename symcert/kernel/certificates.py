@@ -13,8 +13,9 @@ from symcert.exact.reading import Reader
 from symcert.exact.region import Region
 from symcert.exact.values import Value
 from symcert.kernel import families
+from symcert.kernel.argument import Named, Requirements
 from symcert.kernel.comparisons import same_problem
-from symcert.kernel.duality import Duality, Named, Requirements
+from symcert.kernel.duality import Duality
 from symcert.kernel.judge import decide, doubt
 from symcert.kernel.lagrangian import Lagrangian
 from symcert.kernel.seal import decided, issue
@@ -60,15 +61,18 @@ def check(
         raise InputError("expected a certificate, from symcert.solve, symcert.load or symcert.Certificate")
     tolerance = read_tolerance(gap)
     required = [same_problem(certificate.problem, one) for one in (problem, *others) if one is not None]
-    solution = certificate.branches[0].solution  # one that states a gap has no parameters, and so no other case
-    stated: Any = solution.gap
-    tolerated = (
-        stated is not None and tolerance is not None and stated <= tolerance * certificate.problem.gap_unit(solution)
-    )
-    verdict = issue([*required, *checks(certificate)], stated, tolerated)
+    stated = certificate.branches[0].solution.gap  # with a gap there are no parameters, and so no other case
+    verdict = issue([*required, *checks(certificate)], stated, _is_tolerated(certificate, tolerance))
     if verdict.status in ("proved", "bounded"):
         _accepted[certificate] = verdict.status
     return verdict
+
+
+def _is_tolerated(certificate: Certificate, tolerance: Any) -> bool:
+    solution = certificate.branches[0].solution
+    if solution.gap is None or tolerance is None:
+        return False
+    return bool(solution.gap <= tolerance * certificate.problem.gap_unit(solution))
 
 
 def read_tolerance(gap: Any) -> Value | None:
@@ -101,7 +105,8 @@ def checks(certificate: Certificate) -> Iterator[Check]:
     problem, cases = certificate.problem, certificate.branches
     yield from (decide(requirement, problem.region) for requirement in families.defined(problem.obligations))
     for k, (case, claims) in enumerate(zip(cases, certificate.statements, strict=True), 1):
-        number, region = k if len(cases) > 1 else None, problem.region.where(*case.assume)
+        number = k if len(cases) > 1 else None
+        region = problem.region.where(*case.assume)
         for summands in certificate.summands:
             region = region.knowing(summands)
         if missing := problem.missing(case.solution):

@@ -1,4 +1,4 @@
-"""Conditions that compare a certificate with something else: a required problem, or a proved optimum."""
+"""The condition that a certificate is about a required problem."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -24,15 +24,14 @@ def same_problem(found: Problem, required: Problem) -> Check:
         point = required.region.uncovered([found.assume])
     except UndecidedError as error:
         return doubt("problem", f"cannot compare the assumptions: {error}")
+    if point is None:
+        return decided("problem")
     reason = "it assumes more than the required problem does"
-    return (
-        decided("problem")
-        if point is None
-        else refuted(Failure("problem", Place(name="assume"), point=point, reason=reason))
-    )
+    return refuted(Failure("problem", Place(name="assume"), point=point, reason=reason))
 
 
 def _differences(key: str, ours: Any, theirs: Any) -> Iterator[tuple[str, str]]:
+    """Each place at which two values of a keyword differ, and how."""
     if isinstance(ours, Column) and isinstance(theirs, Column):
         if len(ours) != len(theirs):
             yield key, f"it has {len(ours)} rows, but {len(theirs)} are required"
@@ -45,4 +44,10 @@ def _differences(key: str, ours: Any, theirs: Any) -> Iterator[tuple[str, str]]:
         for parts in zip(ours, theirs):
             yield from _differences(key, *parts)
     elif ours != theirs:
-        yield key, f"it has {'none' if ours is None else ours}, but {'none' if theirs is None else theirs} is required"
+        yield key, f"it has {_described(ours)}, but {_described(theirs)} is required"
+
+
+def _described(item: Any) -> str:
+    if isinstance(item, Column | tuple):
+        return "one for each row"
+    return "none" if item is None else str(item)

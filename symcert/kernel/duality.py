@@ -5,23 +5,20 @@ With multipliers λ >= 0 on the rows g <= 0, and subgradients u of the atoms, le
 - Within a gap (D2): the values are feasible, and what those last two conditions leave over is at most the gap.
 - Infeasible: Σ λ g is positive everywhere within the bounds.
 - Unbounded: from feasible values, a ray stays feasible and the objective falls along it without end.
-
-Each condition is a generator of requirements. One that needs a part which the solution leaves out raises LeftOutError.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import add
 
-import numpy as np
-
+from symcert.exact.bounds import only_where
 from symcert.exact.column import Column
 from symcert.exact.region import Region
 from symcert.exact.values import ZERO, Value
 from symcert.kernel import boxes
+from symcert.kernel.argument import Argument, Named, Requirements
 from symcert.kernel.semidefinite import semidefinite
 from symcert.model.atoms import Atom, Interval
 from symcert.model.blocks import Block
@@ -30,9 +27,6 @@ from symcert.model.linear import Linear, zeros
 from symcert.model.requirement import Requirement
 from symcert.model.signs import suspects
 from symcert.model.solution import Keys, Solution
-
-Requirements = Iterator[Requirement]
-Named = Iterator[tuple[str, Requirements]]
 
 _BATCH = 10_000
 """Rows evaluated at a time. Their terms are long, though they add up to 0."""
@@ -48,8 +42,8 @@ class Subject:
     block: Block | None = None
 
 
-class Duality:
-    """The conditions on one solution of one form, throughout a region of the parameters."""
+class Duality(Argument):
+    """For a form of atoms and linear rows."""
 
     def __init__(self, form: Form, solution: Solution, region: Region) -> None:
         self.form, self.solution, self.region = form, solution, region
@@ -57,38 +51,38 @@ class Duality:
         self._held: dict[Family, tuple[Keys, Linear, Column]] = {}
         self._last_evaluated: dict[Family, tuple[Linear, Column]] = {}
 
-    def conditions(self) -> Named:
-        """Each condition's name with its requirements. A name may come more than once."""
-        outcome = self.solution.outcome
-        if outcome == "optimal":
-            yield from self.convex()
-        if outcome != "infeasible":
-            yield from self.feasible()
-        if outcome != "unbounded":
-            yield from (("multiplier-sign", self.multiplier_sign(family)) for family in self.inequalities)
-        if outcome == "infeasible":
-            yield from ((block.stationarity.condition, self.bounded_below(block)) for block in self.form.blocks)
-            yield "contradiction", self.contradiction()
-        elif outcome == "unbounded":
-            yield "ray", self.ray()
-        elif self.solution.gap is not None:
-            yield "gap", self.within_gap(self.solution.gap)
-        else:
-            yield from (("complementarity", self.complementarity(family)) for family in self.inequalities)
-            yield from (
-                ("subgradient", self.subgradient(atom)) for atom in self.form.atoms if atom.part in self.solution
-            )
-            yield from ((block.stationarity.condition, self.stationarity(block)) for block in self.form.blocks)
-
     def convex(self) -> Named:
         for atom in self.form.atoms:
             if atom.hessian is not None:
                 yield "convexity", semidefinite(atom.hessian, atom.places, self.region)
 
     def feasible(self) -> Named:
-        yield from (("feasibility", self.in_domain(atom)) for atom in self.form.atoms if atom.has_domain)
-        yield from ((family.wording.condition, self.rows_hold(family)) for family in self.form.families)
-        yield from (("feasibility", boxes.within(block, self.solution)) for block in self.form.blocks if block.bounds())
+        for atom in self.form.atoms:
+            if atom.has_domain:
+                yield "feasibility", self.in_domain(atom)
+        for family in self.form.families:
+            yield family.wording.condition, self.rows_hold(family)
+        for block in self.form.blocks:
+            if block.bounds():
+                yield "feasibility", boxes.within(block, self.solution)
+
+    def signed(self) -> Named:
+        for family in self.inequalities:
+            yield "multiplier-sign", self.multiplier_sign(family)
+
+    def optimal(self) -> Named:
+        for family in self.inequalities:
+            yield "complementarity", self.complementarity(family)
+        for atom in self.form.atoms:
+            if atom.part in self.solution:
+                yield "subgradient", self.subgradient(atom)
+        for block in self.form.blocks:
+            yield block.stationarity.condition, self.stationarity(block)
+
+    def infeasible(self) -> Named:
+        for block in self.form.blocks:
+            yield block.stationarity.condition, self.bounded_below(block)
+        yield "contradiction", self.contradiction()
 
     def in_domain(self, atom: Atom) -> Requirements:
         yield from atom.domain(atom.argument.at(self.solution))
@@ -142,17 +136,21 @@ class Duality:
         yield from boxes.stationary(block, self.gradient(block), self.solution, Subject(self, block=block))
 
     def gradient(self, block: Block) -> Interval:
-        """The values that r can take. An atom of this block alone may have any subgradient, unless one is stated."""
-        atoms = [atom for atom in self.form.atoms if atom.argument.involves(block)]
-        own = next((atom for atom in atoms if atom.own_block is block and atom.part not in self.solution), None)
-        terms = self._pulls(block)
-        for atom in atoms:
-            if atom is not own:
+        """The values that r can take in a block, over the subgradients that the solution leaves open."""
+        own, terms = self._open_atom(block), self._pulls(block)
+        for atom in self.form.atoms:
+            if atom is not own and atom.argument.involves(block):
                 terms += atom.argument.gradient(self._one_subgradient(atom), block)
         rest = _total(terms, block)
         return (rest, rest) if own is None else own.balance(own.argument.at(self.solution), rest, self.region)
 
+    def _open_atom(self, block: Block) -> Atom | None:
+        """An atom of this block alone with no stated subgradient. Each variable's share of it can be chosen apart."""
+        atoms = (atom for atom in self.form.atoms if atom.own_block is block and atom.part not in self.solution)
+        return next(atoms, None)
+
     def _one_subgradient(self, atom: Atom) -> Column:
+        """The stated one, which an atom with kinks in several blocks must have, or else the least."""
         if atom.part in self.solution or (atom.kinked and atom.own_block is None):
             return self.solution.column(atom.part)
         return atom.subgradients(atom.argument.at(self.solution), self.region)[0]
@@ -170,14 +168,16 @@ class Duality:
 
         (D2) holds for any u. So where none is stated, an atom's u is moved to take up what it can of r.
         """
-        u, left = {atom: self._one_subgradient(atom) for atom in self.form.atoms}, {}
+        u = {atom: self._one_subgradient(atom) for atom in self.form.atoms}
+        left = {}
         for block in self.form.blocks:
-            terms = [term for atom in u for term in atom.argument.gradient(u[atom], block)]
-            r, v = _total([*self._pulls(block), *terms], block), block.of(self.solution)
-            for atom in [atom for atom in u if atom.own_block is block and atom.part not in self.solution][:1]:
-                pressing = boxes.pressing(block, r, v, atom.variable_weights)
-                change = atom.absorbing(r * Column((~pressing).astype(np.int64)))
-                u[atom], r = u[atom] + change, _total([r, *atom.argument.gradient(change, block)], block)
+            of_atoms = [term for atom in u for term in atom.argument.gradient(u[atom], block)]
+            r = _total([*self._pulls(block), *of_atoms], block)
+            if (atom := self._open_atom(block)) is not None:
+                for_bounds = boxes.pressing(block, r, block.of(self.solution), atom.variable_weights)
+                change = atom.absorbing(only_where(~for_bounds, r))
+                u[atom] += change
+                r = _total([r, *atom.argument.gradient(change, block)], block)
             left[block] = r
         return u, left
 
@@ -189,10 +189,12 @@ class Duality:
         u, left = self.gap_slopes
         for block, r in left.items():
             least, conditions = boxes.least(block, r, self.region, block.stationarity.formula)
-            total, needed = total + (r * block.of(self.solution)).total() - least, needed + conditions
+            total += (r * block.of(self.solution)).total() - least
+            needed += conditions
         for atom in u:
             excess, conditions = atom.gap(atom.argument.at(self.solution), u[atom])
-            total, needed = total + excess, needed + conditions
+            total += excess
+            needed += conditions
         return total, needed
 
     def bounded_below(self, block: Block) -> Requirements:

@@ -44,20 +44,26 @@ def coverage(region: Region, cases: Sequence[Case]) -> Check:
 
 
 def claim(stated: Claim, region: Region, case: int | None) -> Iterator[Check]:
+    """Throughout its range, a claim has a value and holds."""
     if stated.relations is None:
         yield doubt("claim", "it speaks of a part that the certificate leaves out", stated.text, case)
         return
-    notes = ["is about this solution; other optimal ones may differ"] if stated.particular else []
-    notes += [f"has a shifted index, where {' or '.join(stated.narrowed)}"] if stated.narrowed else []
-    at, remark = named([stated.text]), f"the claim {quoted(stated.text)} {'; it '.join(notes)}" if notes else ""
-    sides = [(rule.formula, value, rule.operator) for rule in defined(stated.obligations) for value in rule.values]
-    sides += [(f"in {r}, the left side minus the right", r.value, r.operator) for r in stated.relations]
-    for formula, value, operator in sides:
-        yield decide(
-            Requirement("claim", "", formula, Column.of([value]), operator, at, where=stated.given, remark=remark),
-            region,
-            case,
-        )
+    at, remark = named([stated.text]), _remark(stated)
+    signs = [(rule.formula, value, rule.operator) for rule in defined(stated.obligations) for value in rule.values]
+    signs += [(f"in {r}, the left side minus the right", r.value, r.operator) for r in stated.relations]
+    for formula, value, operator in signs:
+        rule = Requirement("claim", "", formula, Column.of([value]), operator, at, where=stated.given, remark=remark)
+        yield decide(rule, region, case)
+
+
+def _remark(stated: Claim) -> str:
+    """The ways in which a claim says less than it may seem to."""
+    notes = []
+    if stated.particular:
+        notes.append("is about this solution; other optimal ones may differ")
+    if stated.narrowed:
+        notes.append(f"has a shifted index, where {' or '.join(stated.narrowed)}")
+    return f"the claim {quoted(stated.text)} {'; it '.join(notes)}" if notes else ""
 
 
 def claim_is_in_range(stated: Claim, region: Region) -> Iterator[Check]:

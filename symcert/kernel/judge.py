@@ -47,18 +47,19 @@ def decide(requirement: Requirement, region: Region, case: int | None = None) ->
             reason = f"cannot decide {shorten(str(relation), 1000, placeholder=' …')}: {error}"
             doubts.append(Failure(requirement.condition, requirement.at(k), None, requirement, None, case, reason))
             continue
-        if not isinstance(answer, Refutation):
-            failures.append(Failure(requirement.condition, requirement.at(k), shown[k], requirement, answer, case))
-        else:
+        if isinstance(answer, Refutation):
             witnesses[k] = answer
-    failed = len(places) if failures and not values.symbolic else len(failures)
-    found = {
-        "failures": tuple(failures),
-        "doubts": tuple(doubts),
-        "failed": failed,
-        "witnesses": tuple(witnesses.items()),
-    }
-    return decided(requirement.condition, requirement=requirement, case=case, **found)
+        else:
+            failures.append(Failure(requirement.condition, requirement.at(k), shown[k], requirement, answer, case))
+    return decided(
+        requirement.condition,
+        requirement=requirement,
+        case=case,
+        failures=tuple(failures),
+        failed=len(places) if failures and not values.symbolic else len(failures),  # among numbers every suspect fails
+        doubts=tuple(doubts),
+        witnesses=tuple(witnesses.items()),
+    )
 
 
 def covered(region: Region, cases: Iterable[Sequence[Relation]]) -> Check:

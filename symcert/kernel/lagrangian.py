@@ -24,8 +24,8 @@ from symcert.exact.reading import Reader
 from symcert.exact.region import Region
 from symcert.exact.relations import Relation, domain
 from symcert.exact.values import ONE, ZERO, Value, derivative, functions, names, symbol
+from symcert.kernel.argument import Argument, Named, Requirements
 from symcert.kernel.convexity import Reason, why_convex
-from symcert.kernel.duality import Named, Requirements
 from symcert.kernel.families import defined
 from symcert.kernel.judge import decide
 from symcert.kernel.rates import NoRateError, Rates
@@ -50,32 +50,26 @@ BY_TANGENTS = "Each convex term with a root, a logarithm or an exponential is re
 _DIRECTLY = "the point is shown to be optimal by comparison with every feasible point, not by its multipliers alone"
 
 
-class Lagrangian:
-    """The conditions on one solution of one form, throughout a region of the parameters."""
+class Lagrangian(Argument):
+    """For a form in any formulas."""
 
     def __init__(self, form: Formulas, solution: Solution, region: Region) -> None:
         self.form, self.solution, self.region = form, solution, region
         self.inequalities = [k for k, constraint in enumerate(form.constraints) if not constraint.equality]
         self.places = named([form.constraints[k].name for k in self.inequalities])
 
-    def conditions(self) -> Named:
-        """Each condition's name with its requirements. A name may come more than once."""
-        outcome = self.solution.outcome
-        if outcome != "infeasible":
-            yield from self.feasible()
-        if outcome != "unbounded" and self.inequalities:
+    def signed(self) -> Named:
+        if self.inequalities:
             yield "multiplier-sign", self.multiplier_sign()
-        if outcome == "infeasible":
-            yield "contradiction", self.contradiction()
-        elif outcome == "unbounded":
-            yield "ray", self.ray()
-        elif self.solution.gap is not None:
-            yield "gap", self.within_gap(self.solution.gap)
-        else:
-            if self.inequalities:
-                yield "complementarity", self.complementarity()
-            yield "stationarity", self.stationarity()
-            yield "convexity", self.least()
+
+    def optimal(self) -> Named:
+        if self.inequalities:
+            yield "complementarity", self.complementarity()
+        yield "stationarity", self.stationarity()
+        yield "convexity", self.least()
+
+    def infeasible(self) -> Named:
+        yield "contradiction", self.contradiction()
 
     @cached_property
     def point(self) -> Assignment:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import product
 
 from symcert.errors import SymcertError
 from symcert.exact.column import Column
@@ -23,13 +24,10 @@ def against_optimum(certificate: Certificate, best: Certificate) -> list[Check]:
     problem, checks = certificate.problem, list[Check]()
     if not same_problem(require_proved(best).problem, problem).holds:
         raise SymcertError("the optimum is that of another problem")
-    for case in certificate.branches:
-        for optimal in best.branches:
-            if (
-                case.solution.gap is None
-                and not (region := problem.region.where(*case.assume, *optimal.assume)).is_empty()
-            ):
-                checks += _as_good(problem, case.solution, optimal.solution, region)
+    for case, optimal in product(certificate.branches, best.branches):
+        region = problem.region.where(*case.assume, *optimal.assume)
+        if case.solution.gap is None and not region.is_empty():
+            checks += _as_good(problem, case.solution, optimal.solution, region)
     return checks
 
 
@@ -46,11 +44,11 @@ def _as_good(problem: Problem, stated: Solution, best: Solution, region: Region)
         return
     unique = [block for block in problem.form.blocks if block.part in problem.unique and block.part in stated]
     for block in unique:
-        formula = f"{block.letter} minus its optimal value"
-        yield decide(
-            Requirement("optimality", "", formula, block.of(stated) - block.of(best), "==", block.places), region
-        )
-    ours, least = (None if unique else problem.loss(solution, region) for solution in (stated, best))
+        formula, differences = f"{block.letter} minus its optimal value", block.of(stated) - block.of(best)
+        yield decide(Requirement("optimality", "", formula, differences, "==", block.places), region)
+    if unique:
+        return
+    ours, least = problem.loss(stated, region), problem.loss(best, region)
     if ours is not None and least is not None:
         formula = "the objective minus the optimal one"
         yield decide(Requirement("optimality", "", formula, Column.of([ours - least]), "=="), region)

@@ -9,12 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from symcert.errors import UndecidedError
+from symcert.exact.bounds import clipped, only_where
 from symcert.exact.column import Column, Index
 from symcert.exact.region import Region
 from symcert.exact.sparse import Matrix
 from symcert.exact.values import ZERO, Value
 from symcert.model.blocks import Block
-from symcert.model.linear import Entries, Linear, spread
+from symcert.model.linear import Entries, Linear, ones, spread
 from symcert.model.losses import Loss
 from symcert.model.requirement import Places, Requirement
 from symcert.model.signs import signs_throughout
@@ -69,7 +71,8 @@ class Atom(ABC):
         low, high = self.subgradients(e, region)
         (term,) = self.argument.terms
         if low is high:
-            return (total := term.transposed(low) + rest), total
+            total = term.transposed(low) + rest
+            return total, total
         if isinstance(term, Entries) and isinstance(term.factors, int):
             ends = term.transposed(low) + rest, term.transposed(high) + rest
             return ends if term.factors > 0 else (ends[1], ends[0])
@@ -166,20 +169,21 @@ class Losses(Atom):
 
     def touching(self, u: Column) -> tuple[Column, list[Requirement]]:
         """For each r a t_r at which u_r/w_r is a subgradient of ℓ, given that the requirements hold."""
-        slopes, pieces, breaks = u / self.weights, self.loss.pieces, [*self.loss.breaks] or [ZERO]
+        slopes, breaks = u / self.weights, self.loss.breaks
+        first_break = breaks[0] if breaks else ZERO
         # t starts at the first break, and goes through each piece as far as that piece's slope allows.
-        t, needed = slopes * 0 + breaks[0], []
-        for piece, start, stop in zip(pieces, [None, *self.loss.breaks], [*self.loss.breaks, None]):
-            anchor = breaks[0] if start is None else start
+        t, needed = ones(len(u)) * first_break, []
+        for piece, start, stop in zip(self.loss.pieces, [None, *breaks], [*breaks, None]):
+            anchor = first_break if start is None else start
             beyond = slopes - (piece.curvature * anchor + piece.slope)
             if piece.curvature != 0:
-                t += _clipped(beyond / piece.curvature, start, stop, anchor)
+                t += clipped(beyond / piece.curvature + anchor, start, stop) - anchor
             elif start is not None and stop is not None:
-                t += Column((beyond.signs() > 0).astype(np.int64)) * (stop - start)
-            if piece.curvature == 0:
-                ends = [operator for end, operator in ((start, ">="), (stop, "<=")) if end is None]
+                t += only_where(beyond.signs() > 0, ones(len(u)) * (stop - start))
+            else:  # a straight piece without an end has the least or the greatest slope of all
                 formula = "the subgradient over its weight, less the loss's last slope on that side,"
-                needed += [Requirement("subgradient", "(D2)", formula, beyond, end, self.places) for end in ends]
+                operator = ">=" if start is None else "<="
+                needed.append(Requirement("subgradient", "(D2)", formula, beyond, operator, self.places))
         return t, needed
 
     def expression(self, e: Sequence[Any], exact: Any) -> Any:
@@ -196,15 +200,6 @@ class Losses(Atom):
 def _plus(column: Column, other: Column | Value) -> Column:
     """Adding 0 to long numbers would still copy them."""
     return column if not isinstance(other, Column) and other == 0 else column + other
-
-
-def _clipped(steps: Column, start: Value | None, stop: Value | None, anchor: Value) -> Column:
-    """The steps from `anchor`, cut short where they would leave the interval from start to stop."""
-    for end, sign in (start, -1), (stop, 1):
-        if end is not None:
-            beyond = steps - (end - anchor)
-            steps = steps - beyond * Column((beyond.signs() == sign).astype(np.int64))
-    return steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -224,17 +219,23 @@ class Likelihood(Atom):
         return None
 
     def subgradients(self, e: Column, region: Region) -> Interval:
-        return (slopes := -self.masses / e), slopes
+        if (e.tops == 0).any():
+            raise UndecidedError("log q_k has no slope where q_k is 0")
+        slopes = -self.masses / e
+        return slopes, slopes
 
     def balance(self, e: Column, rest: Column, region: Region) -> Interval:
         """Multiplied by −q_k, so that a zero height is no pole. Without bounds, only its being zero matters."""
-        return (total := self.masses - rest * e), total
+        total = self.masses - rest * e
+        return total, total
 
     def gap(self, e: Column, u: Column) -> tuple[Value, list[Requirement]]:
         """With t = −u q/p a term is p (t − 1 − log t), and −log t <= 1/t − 1."""
         t = -u * e / self.masses
         needed = [Requirement("subgradient", "(D2)", "the subgradient of −p_k log q_k", u, "<", self.places)]
-        return (self.masses * (t - 1) * (t - 1) / t).total() if (t.signs() > 0).all() else ZERO, needed
+        if (t.signs() <= 0).any():  # then u or q fails its requirement
+            return ZERO, needed
+        return (self.masses * (t - 1) * (t - 1) / t).total(), needed
 
     def expression(self, e: Sequence[Any], exact: Any) -> Any:
         import sympy

@@ -24,7 +24,7 @@ from symcert.model.layouts import ByName
 from symcert.model.parameters import narrowed, require_defined, substituted
 from symcert.model.problem import Problem
 from symcert.model.solution import Solution
-from symcert.model.written import read_solution, require_shape, solution_keys
+from symcert.model.written import folded, read_solution, require_parameters, require_shape, solution_keys
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +80,7 @@ class Certificate(Frozen):
                 if len(self.branches) > 1 and not problem.parameters:
                     raise InputError("a problem without parameters has one solution")
         self.claims, self.hints = _texts(claims, "claims"), _texts(hints, "hints")
-        self.statements = tuple(self._read_claims(case.solution) for case in self.branches)
+        self.statements = tuple(self._read_claims(case) for case in self.branches)
         """For each case, the claims with its values put in."""
         self.summands = tuple(self._read_hint(k, hint) for k, hint in enumerate(self.hints))
         """For each hint, the terms of its sum."""
@@ -100,13 +100,15 @@ class Certificate(Frozen):
         with inside("solution"):
             solution = given if isinstance(given, Solution) else read_solution(self.problem, given)
             require_shape(self.problem, solution)
+            relations = (*assume, *solution.obligations)
+            require_parameters(self.problem, [*solution.formulas(), *(relation.value for relation in relations)])
         return Case(assume, solution)
 
-    def _read_claims(self, solution: Solution) -> tuple[Claim, ...]:
-        found = []
+    def _read_claims(self, case: Case) -> tuple[Claim, ...]:
+        found, region = [], self.problem.region.where(*case.assume)
         for k, text in enumerate(self.claims):
             with inside("claims", k):
-                found.append(read_claim(text, self.problem, solution))
+                found.append(read_claim(text, self.problem, case.solution, region=region))
         return tuple(found)
 
     def _read_hint(self, k: int, hint: str) -> list[Value]:
@@ -117,18 +119,22 @@ class Certificate(Frozen):
         """A certificate that differs in `problem`, `heights`, `solution`, `claims`, `title` or the like."""
         kept = {key: getattr(self, key) for key in ("problem", "claims", "hints", "title", "notes", "source")}
         problem = changes.get("problem", self.problem)
-        keys = [key for key in solution_keys(problem).values() if key not in ("denominators", "obligations")]
-        if parts := {key: changes.pop(key) for key in keys if key in changes}:
-            written = read_solution(problem, parts)
-            taken = {key: written.parts[key] if key in written else getattr(written, key) for key in parts}
-            changes["solution"] = self.solution.changed(
-                **taken, obligations=(*self.solution.obligations, *written.obligations)
-            )
+        if parts := {key: changes.pop(key) for key in list(changes) if key not in (*kept, "solution", "cases")}:
+            if "solution" in changes or "cases" in changes:
+                raise InputError("give either a whole solution or some of its parts, not both", min(parts))
+            changes["solution"] = self._with_parts(problem, parts)
         if not {"solution", "cases"} & set(changes) and _names(problem) != _names(self.problem):
             rule = "a solution fits only a program with the same variables and constraints, in order"
             raise InputError(rule, "problem")
         kept["cases"] = None if "solution" in changes else self.branches
         return Certificate(**kept | changes)
+
+    def _with_parts(self, problem: Problem, parts: dict[str, Any]) -> Solution:
+        """Its solution, with some parts written anew."""
+        new, meanings = read_solution(problem, parts), solution_keys(problem)
+        claimed = {meanings[folded(key)] for key in parts} & {"outcome", "loss", "gap"}
+        changes = {**new.parts, **{key: getattr(new, key) for key in claimed}}
+        return self.solution.changed(**changes, obligations=(*self.solution.obligations, *new.obligations))
 
     @property
     def solution(self) -> Solution:

@@ -9,6 +9,7 @@ from itertools import chain
 from symcert.errors import InputError, SymcertError, quoted
 from symcert.exact.grammar import NAME, parse, parse_comparisons, plain
 from symcert.exact.reading import Reader, reading
+from symcert.exact.region import Region
 from symcert.exact.relations import Relation
 from symcert.exact.syntax import Comparison, Name, Tree, subtrees
 from symcert.exact.values import Value, names
@@ -55,10 +56,16 @@ class _Scope:
     filters: tuple[Comparison, ...]
 
 
-def read_claim(text: str, problem: Problem, solution: Solution, named: Mapping[str, Quantity] | None = None) -> Claim:
-    """`named` has quantities to be read in place of the solution's own."""
+def read_claim(
+    text: str,
+    problem: Problem,
+    solution: Solution,
+    named: Mapping[str, Quantity] | None = None,
+    region: Region | None = None,
+) -> Claim:
+    """`named` has quantities to be read in place of the solution's own. `region` is that of its case, if it has one."""
     statement, *ranges = re.split(r",?\s\bfor (?:all|every|each)\s", plain(text))
-    quantities = _quantities(problem, problem.spelled_out(solution)) | dict(named or {})
+    quantities = _quantities(problem, problem.spelled_out(solution), region) | dict(named or {})
     rules: dict[str, Rule] = {name: partial(_predicted, problem, solution, name) for name in rule_names(problem)}
     scope = _read_scope(",".join(ranges), problem.parameters, quantities)
     if problem.region.where(*scope.given).is_empty():
@@ -82,19 +89,20 @@ def _read_scope(text: str, parameters: Sequence[str], quantities: dict[str, Quan
     """A name in it that is neither a parameter nor a quantity is an index."""
     over, given, letters, filters = set[str](), list[str](), list[str](), list[Comparison]()
     for part in re.split(r",(?![^[]*\])|\band\b|\bwith\b", text) if text else ():
-        is_name = re.fullmatch(NAME, part := part.strip())
+        part = part.strip()
+        is_lone_name = re.fullmatch(NAME, part) is not None
         with reading(part):
-            links = [] if is_name else parse_comparisons(part)
-        trees = [parse(part)] if is_name else _sides(links)
-        bare = [one.name for tree in trees for one in subtrees(tree) if isinstance(one, Name) and not one.indices]
-        own = [name for name in bare if name not in parameters and (is_name or name not in quantities)]
-        indexed = any(isinstance(one, Name) and one.indices for tree in trees for one in subtrees(tree))
-        if own or indexed:
-            letters += own
+            links = [] if is_lone_name else parse_comparisons(part)
+        trees = [parse(part)] if is_lone_name else _sides(links)
+        found = [one for tree in trees for one in subtrees(tree) if isinstance(one, Name)]
+        bare = [one.name for one in found if not one.indices]
+        indices = [name for name in bare if name not in parameters and (is_lone_name or name not in quantities)]
+        if indices or any(one.indices for one in found):
+            letters += indices
             filters += links
         else:
             over |= set(bare)
-            given += [] if is_name else [part]
+            given += [] if is_lone_name else [part]
     relations = Reader(parameters, functions=True).assumptions(given)
     return _Scope(frozenset(over), relations, tuple(dict.fromkeys(letters)), tuple(filters))
 
@@ -127,7 +135,9 @@ def _is_particular(reader: IndexedReader, problem: Problem, solution: Solution) 
                 of_data[name](indices)
     except LeftOutError:
         return True
-    return any(("slopes" if rule == "planes" else "heights") not in shared for rule in reader.predicted)
+    if "planes" in reader.predicted and "slopes" not in shared:
+        return True
+    return bool(reader.predicted) and "heights" not in shared  # every rule rests on the heights
 
 
 def _predicted(problem: Problem, solution: Solution, rule: str, at: Sequence[Value]) -> Value:
@@ -140,12 +150,12 @@ def _predicted(problem: Problem, solution: Solution, rule: str, at: Sequence[Val
         raise LeftOutError from None
 
 
-def _quantities(problem: Problem, solution: Solution) -> dict[str, Quantity]:
+def _quantities(problem: Problem, solution: Solution, region: Region | None = None) -> dict[str, Quantity]:
     def entry(name: str) -> Quantity:
         return lambda indices: problem.layouts[name].entry(solution.part(name), indices)
 
     def loss() -> Value:
-        if (value := problem.loss(solution)) is None:
+        if (value := problem.loss(solution, region)) is None:
             raise LeftOutError
         return value
 

@@ -33,7 +33,7 @@ _INSIDE = {
 
 
 class Density(Problem):
-    """Maximise Σ p_j log q_j over decreasing densities on [origin, ∞), given positions `x` with optional `counts`.
+    """Maximise Σ p_j log q_j over decreasing densities on (origin, ∞), given positions `x` with optional `counts`.
 
     With `shape="increasing"` the densities are increasing on (−∞, end], and everything is mirrored.
     `positions` are the distinct x in increasing order, `masses` their p_j, and `gaps` their Δ_j: the distance from each

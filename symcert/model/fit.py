@@ -244,7 +244,9 @@ class Fit(Problem):
         return words + (["bounded heights"] if self.height_bounds.any else [])
 
     def _described(self, name: str) -> str:
-        *others, last = self._model() or [""]
-        model = f" with {', '.join(others)} and {last}" if others else f" with {last}" if last else ""
+        words = self._model()
+        if len(words) > 1:
+            words = [", ".join(words[:-1]), words[-1]]
+        model = f" with {' and '.join(words)}" if words else ""
         merged = f" at {counted(self.m, 'point')}" if self.m < len(self.y) else ""
         return f"{name}{model}, {counted(len(self.y), 'row')}{merged} in {counted(self.d, 'dimension')}"

@@ -151,7 +151,8 @@ class ByPair(Layout):
 
     def require(self, name: str, part: Part) -> None:
         def refuse(wrong: Array, reason: str) -> None:
-            for k in np.flatnonzero(wrong)[:1]:
+            if wrong.any():
+                k = wrong.argmax()
                 raise InputError(reason, f"{i[k] + 1}->{j[k] + 1}")
 
         if len(part.keys) != 2 or part.keys[0].shape != part.keys[1].shape:

@@ -24,7 +24,10 @@ class Piece:
 
 @dataclass(frozen=True)
 class Loss:
-    """pieces[p] applies from breaks[p − 1] to breaks[p]. It is `kinked` if its slope jumps at a break."""
+    """pieces[p] applies from breaks[p − 1] to breaks[p]. It is `kinked` if its slope jumps at a break.
+
+    Since it is least at 0, a loss without breaks has some curvature.
+    """
 
     breaks: tuple[Value, ...]
     pieces: tuple[Piece, ...]

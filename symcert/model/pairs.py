@@ -16,7 +16,7 @@ from symcert.exact.screen import not_surely_negative
 from symcert.model.blocks import Block
 from symcert.model.form import Family
 from symcert.model.linear import Edges, Entries, Linear
-from symcert.model.points import ranks
+from symcert.model.points import first_alike, ranks
 from symcert.model.requirement import Places, paired
 from symcert.model.solution import Keys, Solution
 
@@ -109,11 +109,10 @@ class Supports(Pairs):
 
 
 def _first_with_each_plane(zeta: list[Column], intercept: Column) -> Index:
-    """Points among which every plane occurs. Slopes stored alike are equal; a missed match only costs time."""
-    first: dict[tuple[object, ...], int] = {}
-    stored = zip(*(part.tolist() for z in zeta for part in (z.tops, z.bottoms[z.which])))
-    like = np.array([first.setdefault(slope, i) for i, slope in enumerate(stored)])
-    return np.flatnonzero((like == np.arange(len(like))) | ((intercept - intercept[like]).signs() != 0))
+    """Points among which every plane occurs. A plane that occurs twice among them only costs time."""
+    like = first_alike(zeta)
+    is_first, is_parallel = like == np.arange(len(like)), (intercept - intercept[like]).signs() != 0
+    return np.flatnonzero(is_first | is_parallel)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -74,11 +74,9 @@ def own_assumptions(given: Any) -> list[Relation]:
 def narrowed(relations: Iterable[Relation], point: Mapping[str, fmpq]) -> list[Relation] | None:
     """What some relations still say once a point is put in, or None if one of them has become false."""
     left = restricted(relations, point)
-    return (
-        [*dict.fromkeys(r for r in left if names(r.value))]
-        if all(names(r.value) or r.holds({}) for r in left)
-        else None
-    )
+    if not all(relation.holds({}) for relation in left if not names(relation.value)):
+        return None
+    return list(dict.fromkeys(relation for relation in left if names(relation.value)))
 
 
 def require_defined(obligations: Iterable[Relation], point: Mapping[str, fmpq]) -> None:

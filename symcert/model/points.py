@@ -1,5 +1,6 @@
 """From the user's rows to distinct points, and their order along a coordinate."""
 
+from collections.abc import Sequence
 from functools import cmp_to_key
 from itertools import combinations
 
@@ -64,6 +65,16 @@ def group_rows(x: tuple[Column, ...], region: Region) -> tuple[Index, Index]:
             codes = distinct(codes * len(column) + ranks(column, region))[1]
     _, first, places = np.unique(codes, return_index=True, return_inverse=True)
     return np.sort(first), np.argsort(np.argsort(first))[places]
+
+
+def first_alike(columns: Sequence[Column]) -> Index:
+    """For each row of some columns of numbers, the first row that is stored in the same way, and so is equal to it.
+
+    Equal rows that are stored differently are missed, which spares cancelling their fractions.
+    """
+    first: dict[tuple[object, ...], int] = {}
+    stored = zip(*(part.tolist() for column in columns for part in (column.tops, column.bottoms[column.which])))
+    return np.array([first.setdefault(row, k) for k, row in enumerate(stored)])
 
 
 def _distinct_throughout(rows: list[tuple[Value, ...]], region: Region) -> Index:

@@ -227,7 +227,9 @@ class Problem(Frozen, ABC):
     def at(self, *mapping: Any, **named: Any) -> dict[str, fmpq]:
         """Exact values for some parameters, given as to sympy's `subs`, or by keyword."""
         point = {}
-        for key, given in {**dict([mapping] if len(mapping) == 2 else mapping[0] if mapping else {}), **named}.items():
+        if len(mapping) == 2:  # a name and its value
+            mapping = ([mapping],)
+        for key, given in (dict(*mapping[:1]) | named).items():
             if str(key) not in self.parameters:
                 raise InputError(unknown("parameter", key, list(self.parameters)))
             with inside(str(key)):
@@ -236,11 +238,12 @@ class Problem(Frozen, ABC):
 
     def replace(self, **changes: Any) -> Self:
         """The problem with other values for some of its keywords."""
-        if not {"x", "y"} & self.fields().keys() <= changes.keys():  # some of its rows stay
+        if any(key in self.by_row and key not in changes for key in ("x", "y")):  # some of its rows stay
             require_index(self.row_index, {key: item for key, item in changes.items() if key in self.by_row})
-        for key in changes.keys() & self.by_input if "x" not in changes else ():
-            with inside(key):
-                changes[key] = in_order_of(self.column_names.get("x"), changes[key])
+        for key in self.by_input:
+            if key in changes and "x" not in changes:
+                with inside(key):
+                    changes[key] = in_order_of(self.column_names.get("x"), changes[key])
         parameters = [self.symbols.get(name, name) for name in self.parameters]
         build: Any = type(self)
         kept: dict[str, Any] = {"parameters": parameters, "assume": self.assume}

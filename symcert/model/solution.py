@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any, TypeAlias
 
 from symcert.exact.column import Column, Index
 from symcert.exact.relations import Relation, domain
-from symcert.exact.values import Value
+from symcert.exact.values import RationalFunction, Value
 from symcert.model.frozen import locked
 
 Keys: TypeAlias = tuple[Index, ...]
@@ -82,9 +83,12 @@ class Solution:
     def get(self, name: str) -> Column | None:
         return self.column(name) if name in self.parts else None
 
+    def formulas(self) -> list[Value]:
+        """Its values that are not rational numbers."""
+        columns = [column for part in self.parts.values() for column in part.columns if column.symbolic]
+        values = [*chain(*columns), self.loss, self.gap]
+        return [value for value in values if isinstance(value, RationalFunction)]
+
     def domain(self) -> list[Relation]:
         """Where its values are defined, as they stand."""
-        columns = [column for part in self.parts.values() for column in part.columns if column.symbolic]
-        values = [value for column in columns for value in column]
-        values += [value for value in (self.loss, self.gap) if value is not None]
-        return list(dict.fromkeys(relation for value in values for relation in domain(value)))
+        return list(dict.fromkeys(relation for value in self.formulas() for relation in domain(value)))

@@ -1,12 +1,12 @@
 """A solution as a person writes it, in a file or in Python."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from symcert.errors import InputError, inside, quoted, unknown
-from symcert.exact.column import Column
 from symcert.exact.grammar import plain
 from symcert.exact.reading import Reader
+from symcert.exact.values import Value, names
 from symcert.model.keys import one_of, require_keys
 from symcert.model.problem import Problem
 from symcert.model.solution import Solution
@@ -67,10 +67,11 @@ def require_shape(problem: Problem, solution: Solution) -> None:
     for name, part in solution.parts.items():
         with inside(name):
             problem.layouts[name].require(name, part)
-    if solution.gap is not None and (problem.parameters or _has_symbols(solution)):
+    if solution.gap is not None and (problem.parameters or solution.formulas()):
         raise InputError("a gap needs a problem and a solution in rational numbers, without parameters", "gap")
 
 
-def _has_symbols(solution: Solution) -> bool:
-    columns = [column for part in solution.parts.values() for column in part.columns]
-    return any(column.symbolic for column in columns) or Column.of([solution.gap or 0]).symbolic
+def require_parameters(problem: Problem, values: Iterable[Value]) -> None:
+    """Refuse values that were read for another problem, in names that this one does not have."""
+    if stray := names(*values) - set(problem.parameters):
+        raise InputError(f"{min(stray)} is no parameter of this problem")

@@ -95,7 +95,7 @@ def test_a_density_shows_its_chain():
     says(
         faithful(entry("two-blocks").replace(claims=())),
         "is greatest, at ½ log(1/4) + ½ log(1/6)",
-        "1/4 on [0, 2] and 1/6 on (2, 5]",
+        "1/4 on (0, 2] and 1/6 on (2, 5]",
         "M = t₁ + t₂ + 2 t₃ + t₄ ≤ 1",
         "= M − 1 − ½ (t₁ − t₂) − (5/4) (t₃ − t₄)",
     )
@@ -149,7 +149,7 @@ PROVED = {
         "There are no weakly increasing functions f with f(1) ≥ 3",
         True,
     ),
-    "density from 1": (lambda: Density([2, 3, 3, 6], origin=1), "decreasing densities f on [1, ∞)", True),
+    "density from 1": (lambda: Density([2, 3, 3, 6], origin=1), "decreasing densities f on (1, ∞)", True),
     "squares": (lambda: Program(["a", "b"], minimize="a^2 + 2*a*b + 3*b^2"), "f = (a + b)² + 2 b²", True),
     "infeasible": (lambda: Program(["a"], minimize="a", constraints=["a <= 0", "a >= 1"]), "is no real a", True),
     "unbounded": (lambda: Program(["a", "b"], minimize="a + b^2"), "has no lower bound", True),

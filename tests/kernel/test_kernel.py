@@ -1,6 +1,5 @@
 """The kernel against a naive oracle and z3, and each of its shortcuts against the check of all pairs."""
 
-from copy import deepcopy
 from fractions import Fraction
 from itertools import product
 from random import Random
@@ -11,6 +10,7 @@ import pytest
 import sympy
 import z3
 from cases import SHAPES, UNEQUAL, broken, found, fractions, from_tree, random_problem, unequal
+from changes import agrees, changed, leaves
 
 from symcert import (
     Certificate,
@@ -38,33 +38,6 @@ def optimal_tree(shape, seed, **size):
     while (fit := solve(random_problem(shape, seed, **size))).outcome != "optimal":
         seed += 101
     return as_tree(fit)
-
-
-def leaves(node, path=()):
-    if isinstance(node, str):
-        return [path] if node.lstrip("-")[:1].isdigit() and not set(node) & set("uvw") else []
-    return [
-        leaf for k, c in (node.items() if isinstance(node, dict) else enumerate(node)) for leaf in leaves(c, (*path, k))
-    ]
-
-
-def changed(tree, path, change):
-    node = tree = deepcopy(tree)
-    for key in path[:-1]:
-        node = node[key]
-    node[path[-1]] = str(change(Fraction(node.get(path[-1], 0) if isinstance(node, dict) else node[path[-1]])))
-    return tree
-
-
-def agrees(tree):
-    """Whether the kernel rejected it, after checking that the oracle finds just the same conditions broken."""
-    try:
-        verdict = check(from_tree(tree))
-    except InputError:
-        return True
-    assert broken(verdict) == oracle.failing(tree), tree
-    assert verdict.proved == (not verdict.failures)
-    return not verdict.proved
 
 
 @pytest.mark.parametrize("shape", SHAPES)

@@ -1,13 +1,15 @@
 """Every model and its bounds, against a naive statement: no changed entry makes the kernel accept a false claim."""
 
 import pickle
-from copy import deepcopy
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
+from itertools import product
+from operator import add
 
 import pytest
 import sympy
 from cases import UNEQUAL, WITNESS, broken, unequal
+from changes import changed, leaves
 from models import feasible_loss, least_loss, problem_of, random_model, row_loss
 
 import symcert
@@ -26,23 +28,6 @@ def solved(seed):
     return model, solve(problem_of(model), "symbolic")
 
 
-def changed(solution):
-    """Each copy of a saved solution with one entry moved up or down."""
-
-    def paths(node):
-        items = node.items() if isinstance(node, dict) else enumerate(node)
-        for key, child in items:
-            yield from [(key,)] if isinstance(child, str) else ((key, *rest) for rest in paths(child))
-
-    for *path, last in paths({key: part for key, part in solution.items() if key != "outcome"}):
-        for step in Fraction(1, 7), Fraction(-1, 7):
-            node = copy = deepcopy(solution)
-            for key in path:
-                node = node[key]
-            node[last] = str(Fraction(node[last]) + step)
-            yield copy
-
-
 @seeds
 def test_the_optimum_is_that_of_an_independent_solver(seed):
     model, fit = solved(seed)
@@ -54,14 +39,15 @@ def test_the_optimum_is_that_of_an_independent_solver(seed):
     assert check(pickle.loads(pickle.dumps(fit))).proved
 
 
-@seeds
+@pytest.mark.parametrize("seed", range(16))
 def test_no_changed_entry_proves_or_bounds_what_is_false(seed):
     model, fit = solved(seed)
     if fit.outcome != "optimal":
         return
     saved = {key: part for key, part in tree(fit)["solution"].items() if key != "loss"}
     assert check(Certificate(fit.problem, saved | {"gap": 0})).status == "bounded" or "quantile" in model
-    for solution in changed(saved):
+    for path, step in product(leaves(saved), [Fraction(1, 7), Fraction(-1, 7)]):
+        solution = changed(saved, path, partial(add, step))
         certificate, loss = Certificate(fit.problem, solution), feasible_loss(model, solution)
         assert not check(certificate).proved or loss == fit.loss
         gap = Duality(fit.problem.form, certificate.solution, fit.problem.region).gap[0]

@@ -128,3 +128,19 @@ def test_indices_take_a_limited_number_of_values(monkeypatch):
     monkeypatch.setattr("symcert.exact.limits.INSTANCES", 8)
     with pytest.raises(InputError, match="limit"):
         status("sum(i, j, heights[i]*heights[j]) > 0")
+
+
+def test_a_prediction_is_particular_if_the_heights_are_even_where_the_slopes_are_not():
+    """Any height between the two responses is a median, and the ridge leaves only the slope 0."""
+    problem = Regression([0, 0], [0, 1], quantile="1/2", ridge=1)
+    for height in 0, 1:
+        fit = Certificate(problem, heights=[height], slopes=[0], multipliers={}, claims=[f"planes(2) == {height}"])
+        assert check(fit).proved
+        assert "about this solution" in str(check(fit))
+    assert str(check(solve(problem.replace(quantile=None)).replace(claims=["planes(2) == 1/2"]))) == "proved"
+
+
+def test_the_loss_of_a_family_is_taken_in_each_case():
+    family = solve(Isotonic([1, 2], ["t", 0], quantile="1/2", parameters=["t"]))
+    assert status("loss == max(t, 0)/2", family) == "proved"
+    assert status("loss == 0", family) == "rejected"

@@ -118,3 +118,33 @@ def test_a_series_for_the_inputs_is_matched_by_name():
     assert symcert.Isotonic(x, y, directions=ways).directions == ("increasing", "decreasing")
     with pytest.raises(InputError, match="have no names"):
         Regression(x.to_numpy(), y, slope_min=least)
+
+
+@pytest.mark.parametrize("text", ["1,5, 2,5", "(1,000, 2,000)", "(0,5, 1)/2"])
+def test_decimal_commas_do_not_part_a_list(text):
+    with pytest.raises(InputError, match="x: expected a list"):
+        symcert.Density(text)
+
+
+def test_a_solution_is_in_the_parameters_of_its_own_problem():
+    family = solve(Regression([0, 1, 2], [0, "t", 0], parameters=["t"]))
+    for certificate in family, family.cases[0]:
+        with pytest.raises(InputError, match="t is no parameter of this problem"):
+            certificate.replace(problem=Regression([0, 1, 2], [0, "s", 0], parameters=["s"]))
+
+
+def test_replace_takes_the_keys_that_a_solution_does():
+    assert unequal().replace(θ=[1, 1, 1], Gap=1).heights == [1, 1, 1]
+    assert broken(unequal().replace(Loss=1)) == {"loss"}
+    with pytest.raises(InputError, match="did you mean 'heights'"):
+        unequal().replace(hieghts=[1, 1, 1])
+    with pytest.raises(InputError, match="not both"):
+        unequal().replace(heights=[1, 1, 1], solution={})
+
+
+def test_a_proved_fit_with_a_root_is_refused_where_rational_numbers_are_needed():
+    fit = Certificate(Regression([0, 1, 2], [0, 1, 4]), heights=[0, 1, 4], slopes=[0, "sqrt(2)", 4], multipliers={})
+    assert check(fit).proved
+    for ask in fit.to_frame, lambda: symcert.predict(fit, "3/2"):
+        with pytest.raises(InputError, match=r"sqrt\(2\) is not one"):
+            ask()

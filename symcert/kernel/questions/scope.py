@@ -21,11 +21,9 @@ def about(given: Any, *kinds: str) -> Any:
     """A problem, or a certificate's problem, if it is of one of these kinds and has no parameters."""
     problem = given.problem if isinstance(given, Certificate) else given
     if not isinstance(problem, Problem) or problem.kind not in kinds:
-        found = (
-            f"this {problem.kind_in_files or problem.kind}"
-            if isinstance(problem, Problem)
-            else f"a {type(problem).__name__}"
-        )
+        found = f"a {type(problem).__name__}"
+        if isinstance(problem, Problem):
+            found = f"this {problem.kind_in_files or problem.kind}"
         raise InputError(f"this question is for a problem of kind {' or '.join(kinds)}, not {found}")
     if problem.parameters:
         listed = ", ".join(problem.parameters)
@@ -39,9 +37,17 @@ def applies(condition: bool, needs: str, problem: Problem) -> None:
 
 
 def heights_of(certificate: Certificate) -> Column:
+    """Refuses a certificate that has no fit in rational numbers."""
     if certificate.outcome != "optimal":
         raise InputError("the problem is infeasible, so there is no fit to ask about")
+    require_rational(certificate)
     return certificate.solution.column("heights")
+
+
+def require_rational(certificate: Certificate) -> None:
+    """Data without parameters are rational, but a solution that is not unique may be given with roots."""
+    if formulas := certificate.solution.formulas():
+        raise InputError(f"this needs a solution in rational numbers, and {formulas[0]} is not one")
 
 
 def optimal_heights(problem: Problem, certificate: Certificate) -> Column:

@@ -11,11 +11,15 @@ from flint import fmpq, fmpq_mat
 
 from symcert.errors import UndecidedError
 from symcert.exact.column import Column
+from symcert.exact.printing import brief
+from symcert.exact.region import Region
 from symcert.exact.values import ZERO
 from symcert.kernel import boxes
 from symcert.kernel.duality import Duality
-from symcert.kernel.judge import confirm
+from symcert.kernel.judge import confirm, decide
 from symcert.kernel.questions.scope import FITS, about, applies, require
+from symcert.kernel.verdict import Check
+from symcert.model.requirement import Requirement, numbered
 from symcert.model.solution import Solution
 
 SUPPORTS = 200_000
@@ -68,6 +72,13 @@ def breach_of_shape(problem: Any, theta: Column, hull: Hull) -> Breach | None:
     breach = _breach(problem, theta, worst, dict(hull.alpha(worst)))
     require("a height's drop less the violation", drops - breach.amount, "<=")
     return breach
+
+
+def refutation(breach: Breach) -> Check:
+    """The failure of (6) at a breach of the shape, which no choice of slopes can mend."""
+    alpha = ", ".join(f"α_{j + 1} = {brief(weight)}" for j, weight in breach.alpha.items())
+    formula, at = f"the breach of Jensen's inequality with {alpha},", numbered(np.array([breach.point]))
+    return decide(Requirement("feasibility", "(6)", formula, Column.of([breach.amount]), "<=", at), Region())
 
 
 def _slope_blocks(problem: Any) -> list[Any]:

@@ -26,7 +26,7 @@ def value_at(problem: Problem, solution: Solution, rule: str, at: Sequence[Any])
     kind = RULES.get(problem.kind, Rules)
     if rule not in kind.names:
         raise InputError(unknown("rule", rule, list(kind.names)))
-    if problem.parameters or any(column.symbolic for part in solution.parts.values() for column in part.columns):
+    if problem.parameters or solution.formulas():
         raise InputError(f"{rule} needs a problem and a solution in rational numbers, without parameters")
     if len(at) != kind.width(problem) or not all(isinstance(c, fmpq) for c in at):
         raise InputError(f"{rule} takes {counted(kind.width(problem), 'rational number')}")

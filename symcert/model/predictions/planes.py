@@ -22,6 +22,7 @@ from symcert.exact.extended import Extended
 from symcert.exact.polyhedra import Polyhedron, Vectors, product_signs, taken
 from symcert.exact.screen import not_surely_negative
 from symcert.model.linear import ones
+from symcert.model.points import first_alike
 from symcert.model.regression import Regression
 from symcert.model.solution import Solution
 
@@ -57,11 +58,7 @@ class Planes:
         """The solution's distinct planes as normals, which of them each point has, and the first point with each."""
         slopes = [column[self.points] * self.sign for column in solution.part("slopes").columns]
         normals = [lifted[-1] - dot(slopes, lifted[1:-1]), *slopes, -ones(len(self.points))]
-        # Feasible planes with one slope are one plane. Slopes stored alike are equal; a missed match only costs time.
-        first: dict[tuple[Any, ...], int] = {}
-        stored = zip(*(part.tolist() for column in slopes for part in (column.tops, column.bottoms[column.which])))
-        like = [first.setdefault(slope, j) for j, slope in enumerate(stored)]
-        leaders, known_at = np.unique(like, return_inverse=True)
+        leaders, known_at = np.unique(first_alike(slopes), return_inverse=True)  # feasible planes are never parallel
         return taken(normals, leaders), known_at, self.points[leaders]
 
     def heights(self, values: Extended) -> Extended:

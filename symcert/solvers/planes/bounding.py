@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from symcert.exact.bounds import only_where
+from symcert.exact.bounds import clipped
 from symcert.exact.column import Column, Index, dot
 from symcert.exact.screen import not_surely_negative
 from symcert.model.linear import ones, zeros
@@ -67,7 +67,7 @@ def _envelope(
     intercepts = floored(intercepts, decimal_places(error))
     limits: Any = zip(problem.slope_min, problem.slope_max)
     slopes = tuple(
-        _clipped(floored(zeta, decimal_places(error / (largest(column) or 1))), low, high)
+        clipped(floored(zeta, decimal_places(error / (largest(column) or 1))), low, high)
         for zeta, column, (low, high) in zip(slopes, x, limits)
     )
     planes = [problem.sign * column for column in (*slopes, intercepts, -ones(problem.m))]
@@ -100,13 +100,6 @@ def _shift(problem: Regression, heights: Column) -> fmpq:
         if (broken := beyond.signs() > 0).any():
             return -side * largest(beyond[broken])
     return fmpq(0)
-
-
-def _clipped(values: Column, low: fmpq | None, high: fmpq | None) -> Column:
-    for bound, side in (low, -1), (high, 1):
-        if bound is not None:
-            values -= only_where((values - bound).signs() == side, values - bound)
-    return values
 
 
 def _first_of_each(rows: Any) -> Index:

@@ -60,7 +60,7 @@ class DensityStory(Story[Density]):
 
     def subject(self) -> Passages:
         problem = self.problem
-        support = math("[@, ∞)" if problem.decreases else "(−∞, @]", problem.mode)
+        support = math("(@, ∞)" if problem.decreases else "(−∞, @]", problem.mode)
         if not self.is_small:
             words = "Let $x_j$ be the @ of the certificate's @, in order, and $p_j$ the share of the count at each."
             yield say(words, counted(problem.m, "distinct position"), counted(len(problem.x), "row"))
@@ -96,9 +96,9 @@ class DensityStory(Story[Density]):
             yield say("One such density has the value $q_j$ at $x_j$ and on the step @.", side)
 
     def _interval(self, run: slice) -> Math:
-        """The step at the mode includes it."""
+        """Each step includes its observation, and the last one of an increasing density includes the end too."""
         edges = self.problem.edges
-        opening = "[" if run.start == 0 or not self.problem.decreases else "("
+        opening = "(" if self.problem.decreases else "["
         closing = "]" if run.stop == self.problem.m or self.problem.decreases else ")"
         return math(f"{opening}@, @{closing}", edges[run.start], edges[run.stop])
 
