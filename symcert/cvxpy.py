@@ -8,10 +8,10 @@ from symcert.errors import SymcertError
 from symcert.exact.column import Column
 from symcert.exact.decimals import decimals
 from symcert.exact.reading import Reader
-from symcert.explain.floats import nearest_floats
 from symcert.model.certificate import Certificate
 from symcert.model.program import Program
 from symcert.model.program_arrays import read_arrays
+from symcert.render.floats import nearest_floats
 from symcert.solvers import solve
 
 try:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from symcert.errors import InputError, UndecidedError
-from symcert.explain.shapes import breach_of_shape
+from symcert.explain.feasibility import shape_checks
 from symcert.kernel import check
 from symcert.kernel.judge import doubt
 from symcert.kernel.optimum import against_optimum, states_values
@@ -63,7 +63,8 @@ def complete(certificate: Certificate, problem: Problem | None = None, *others: 
         if refutations or valued is None:
             if any(failure.condition in ("feasibility", "total-mass") for failure in verdict.failures):
                 return Completion(certificate, (), verdict)
-            return Completion(certificate, (), verdict.also(breach_of_shape(certificate) or refutations))
+            breaches = [found for found in shape_checks(certificate) if found.failures]
+            return Completion(certificate, (), verdict.also(breaches or refutations))
         completed = certificate.replace(cases=_filled_cases(valued, best))
     except (InputError, UndecidedError) as error:
         return Completion(certificate, (), verdict.also([doubt("search", str(error))]))

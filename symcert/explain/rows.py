@@ -9,10 +9,10 @@ import numpy as np
 
 from symcert.errors import InputError, substituting
 from symcert.exact.column import Array, Column
-from symcert.explain.floats import extended_floats, nearest_floats
 from symcert.kernel.questions import predictions
 from symcert.kernel.questions.scope import require_rational
 from symcert.model.certificate import Certificate
+from symcert.render.floats import extended_floats, nearest_floats
 
 
 def input_names(problem: Any) -> list[str]:

@@ -6,13 +6,20 @@ from symcert.exact.relations import SYMBOLS
 from symcert.exact.syntax import Call, Comparison, Name, Number, Power, Sum, Tree, subtrees
 from symcert.exact.writing import Writer, factors_of, unsigned, written
 
-_LOWER = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho varsigma sigma tau upsilon"
-_NAMES = f"{_LOWER} varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega ell"
-LETTERS = {letter: f"\\{name} " for letter, name in zip("αβγδεζηθικλμνξπρςστυφχψωΓΔΘΛΞΠΣΦΨΩℓ", _NAMES.split())}
+
+def commands(table: str) -> dict[str, str]:
+    """The TeX for some characters, from a table in which each is followed by the name of its command."""
+    return {entry[0]: f"\\{entry[1:]} " for entry in table.split()}
+
+
+LETTERS = commands(
+    "αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu ξxi πpi ρrho ςvarsigma "
+    "σsigma τtau υupsilon φvarphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΦPhi ΨPsi ΩOmega ℓell"
+)
 """The TeX for each letter that is not Latin."""
 _GREEK = {code.strip("\\ "): letter for letter, code in LETTERS.items() if letter != "Σ"} | {"epsilon": "ε", "phi": "φ"}
 _SUBSCRIPTS = dict(zip("0123456789+−aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"))
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _TEX_OPERATORS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "==": "="}
 _LONGEST_FRACTION = 140
 """Characters of TeX. A longer fraction is set on the line, where it can be broken."""
@@ -42,6 +49,14 @@ def notation_as_text(notation: str) -> str:
     lowered = re.sub(r"_(?:\{([^{}]*)\}|([a-z0-9]+))", lambda found: _Text().lowered(found[1] or found[2]), notation)
     raised = re.sub(r"\^([0-9]+|\*)", lambda found: found[1].translate(_SUPERSCRIPTS), lowered)
     return raised.replace("'", "′")
+
+
+def subscript(number: int) -> str:
+    return _Text().lowered(str(number))
+
+
+def superscript(number: int) -> str:
+    return str(number).translate(_SUPERSCRIPTS)
 
 
 def _is_sum(tree: Tree) -> bool:

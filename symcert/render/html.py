@@ -15,6 +15,7 @@ Figures = Iterable[tuple[str, str]]
 """Each a caption and the text of an SVG."""
 
 _FOLDED = 12
+"""A table with more rows than this opens on a click."""
 _STYLE = """<style>
 .symcert { max-width: 52rem; margin: auto; line-height: 1.55; overflow-wrap: anywhere }
 .symcert math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math }
@@ -44,9 +45,10 @@ def page(proof: Proof, figures: Figures = ()) -> str:
 
 def element(proof: Proof, figures: Figures = ()) -> str:
     """To go inside another page. Jupyter's MathJax is told to keep out, or it would typeset a user's dollar signs."""
-    shown = [_figure(*figure) for figure in figures]
-    title = [f"<h1>{_escaped(proof.title)}</h1>"] * bool(proof.title)
-    body = [*title, *map(_block, proof.blocks), *["<h2>Figures</h2>"] * bool(shown), *shown]
+    body = [f"<h1>{_escaped(proof.title)}</h1>"] if proof.title else []
+    body += map(_block, proof.blocks)
+    if images := [_figure(*figure) for figure in figures]:
+        body += ["<h2>Figures</h2>", *images]
     return "\n".join(['<div class="symcert tex2jax_ignore mathjax_ignore">', _STYLE, *body, "</div>\n"])
 
 
@@ -75,7 +77,7 @@ def _block(block: Block) -> str:
             lead = f"<b>{_escaped(block.lead)}</b> " if block.lead else ""
             return f"<p>{lead}{_line(block.line)}</p>"
         case Equation():
-            label = f"<span>({_escaped(block.label)})</span>" * bool(block.label)
+            label = f"<span>({_escaped(block.label)})</span>" if block.label else ""
             return f'<div class="equation"><div>{_mathml(block.formula, "block")}</div>{label}</div>'
         case Step():
             return f'<p class="step {block.status}"><b>[{MARKS[block.status]}]</b> {_line(block.line)}</p>'

@@ -22,12 +22,17 @@ _OPENING = r"""% A transcript from symcert. It needs \usepackage{amsmath}.
 \providecommand{\symcertchar}[2]{\ifdefined\Umathcode#2\else\mbox{[U+#1]}\allowbreak\fi}
 \begingroup\setlength{\parindent}{0pt}\setlength{\parskip}{0.6ex}\sloppy\emergencystretch=8em\allowdisplaybreaks"""
 
-_WORDS = "backslash asciitilde asciicircum less greater bar asciigrave endash emdash".split()  # noqa: SIM905
-_CHARACTERS = {c: rf"\text{word}{{}}" for c, word in zip("\\~^<>|`–—", _WORDS)}
-_CHARACTERS |= {c: "\\" + c for c in "#$%&_{}"} | {c: f"{{{c}}}" for c in "[]*"} | {'"': r"\texttt{\char34}"}
-_CHARACTERS |= {c: rf"\ensuremath{{{code.strip()}}}" for c, code in (LETTERS | SIGNS).items()}
-_CHARACTERS |= {c: rf"\{name}{{}}" for c, name in zip("ßæÆøØłŁ", ["ss", "ae", "AE", "o", "O", "l", "L"])}
-_CHARACTERS |= {
+_CHARACTERS = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "`": r"\textasciigrave{}",
+    "–": r"\textendash{}",
+    "—": r"\textemdash{}",
+    '"': r"\texttt{\char34}",
     "‘": "`{}",
     "’": "'{}",
     "“": "``",
@@ -35,8 +40,13 @@ _CHARACTERS |= {
     "²": r"\textsuperscript{2}",
     "′": "$'$",
 }
+"""The TeX for each character of plain text that TeX would not print as itself."""
+_CHARACTERS |= {c: "\\" + c for c in "#$%&_{}"} | {c: f"{{{c}}}" for c in "[]*"}
+_CHARACTERS |= {c: rf"\ensuremath{{{code.strip()}}}" for c, code in (LETTERS | SIGNS).items()}
+_CHARACTERS |= {c: rf"\{name}{{}}" for c, name in zip("ßæÆøØłŁ", ["ss", "ae", "AE", "o", "O", "l", "L"])}
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc"))
 _TABLE_WIDTH, _TABLE_ROWS, _EQUATION_WIDTH = 92, 30, 62
+"""About what fits on a page: characters across a table, rows down it, and characters across a display."""
 _BRACKET, _RELATION = 25, 15
 """In characters of imbalance: the cost of breaking a display inside a bracket, and the gain at its = or ≤."""
 

@@ -3,15 +3,15 @@
 import re
 import unicodedata
 
-from symcert.render.formulas import LETTERS, as_tex, as_text, notation_as_text
+from symcert.render.formulas import LETTERS, as_tex, as_text, commands, notation_as_text
 from symcert.render.numerals import Numerals
 from symcert.render.proof import Math, Piece
 
 MARKS = {"proved": "checked", "rejected": "FAILS", "undecided": "undecided"}
 
-_SIGNS = "le ge ne approx to cdot times nabla infty dots in pm"
-SIGNS = {sign: f"\\{name} " for sign, name in zip("≤≥≠≈→·×∇∞…∈±", _SIGNS.split())} | {"−": "-", "ᵀ": "^{T}"}
-SIGNS |= {"∎": r"\rule{1ex}{1ex}", "∂": r"\partial "}
+SIGNS = commands("≤le ≥ge ≠ne ≈approx →to ·cdot ×times ∇nabla ∞infty …dots ∈in ±pm ∂partial")
+SIGNS |= {"−": "-", "ᵀ": "^{T}", "∎": r"\rule{1ex}{1ex}"}
+"""The TeX for each sign that is not ASCII."""
 _NOTATION = LETTERS | SIGNS | {"Σ": r"\sum ", "½": r"\frac{1}{2}", "ȳ": r"\bar{y}", "|": r"\vert ", ",  ": r",\quad "}
 _NOTATION |= {word: f"\\{word} " for word in ("log", "max", "min")}
 _NOTATION[",  if  "] = r"\quad \text{if} \; "
@@ -25,7 +25,7 @@ def visible(text: str) -> str:
 
 def width(text: str) -> int:
     """In the cells of a terminal."""
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text if not unicodedata.combining(c))
 
 
 def plain(formula: Math) -> str:

@@ -45,8 +45,9 @@ class Numerals:
     def tree(self, value: Value) -> Tree:
         if not isinstance(value, fmpq):
             return parse(text(value)) if self.shows(value) else Number(LEFT_OUT)
-        exact = self.exact(value)
-        return parse(exact) if exact else Number(ROUNDED + rounded(value).replace("-", "−", int(value < 0)))
+        if exact := self.exact(value):
+            return parse(exact)
+        return Number(f"{ROUNDED}{'−' if value < 0 else ''}{rounded(abs(value))}")
 
     def spelled(self, formula: Tree | Comparison) -> Tree | Comparison:
         """The formula with a tree in place of each known value."""

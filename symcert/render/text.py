@@ -7,6 +7,7 @@ from symcert.render.notation import MARKS, plain, visible, width
 from symcert.render.proof import Block, Equation, Heading, Line, Math, Paragraph, Proof, Step, Table, joined, math
 
 _COLUMNS, _SHORT = 100, 60
+"""Characters in a line, and in a formula or a bracket that is never broken."""
 _GLUE = "\0"  # stands for the spaces of a short formula while lines are broken; `visible` lets no other through
 
 

@@ -12,7 +12,6 @@ from symcert.errors import InputError, inside, unknown
 from symcert.exact.decimals import Decimals, decimals
 from symcert.exact.labels import names_of
 from symcert.exact.lists import is_list
-from symcert.explain.floats import nearest_floats
 from symcert.kernel.certificates import read_tolerance
 from symcert.kernel.questions.predictions import rules
 from symcert.model.certificate import Certificate
@@ -20,6 +19,7 @@ from symcert.model.isotonic import Isotonic
 from symcert.model.keys import one_of
 from symcert.model.labels import in_order_of
 from symcert.model.regression import Regression
+from symcert.render.floats import nearest_floats
 from symcert.sklearn.flexibility import FEWEST, Line, choose
 from symcert.sklearn.ordering import restored, sorted_rows, with_rows
 from symcert.solvers import confirmed, search

@@ -20,6 +20,8 @@ from symcert import (
     prove,
     solve,
 )
+from symcert.errors import UndecidedError
+from symcert.explain.diagnosis import fit_is_right
 
 BUMP = Regression([0, 1, 3], [0, "t", 0], [1, 2, 1], parameters=["t"])
 LINE = Program(["u", "v"], minimize="u^2 + 2*v^2", constraints={"demand": "u + v >= 3", "cap": "u <= 5"})
@@ -328,3 +330,17 @@ def test_heights_in_the_plane_get_their_own_slopes_and_coefficients():
     assert all(complete(Certificate(square, heights=[a, b, 0, 4])).proved for a in (0, 2) for b in (1, 3))
     ambiguous = Regression([0, 1, 2], [0, 1, 2], covariates=[[0], [1], [2]])  # the covariate is x itself
     assert complete(Certificate(ambiguous, heights=[0, 5, 10])).certificate.coefficients == [-4]
+
+
+def test_heights_whose_shape_is_undecided_are_not_called_right(monkeypatch):
+    """These heights have the least loss, which is 1, but are not convex."""
+
+    def give_up(*_):
+        raise UndecidedError("too large")
+
+    problem = Regression([0, 0, 1, 2], [0, 0, 2, 0], quantile="1/2")
+    bent = Certificate(problem, heights=[0, 1, -1])
+    assert problem.loss(bent.solution) == 1 == solve(problem).loss
+    assert fit_is_right(bent) is False
+    monkeypatch.setattr("symcert.explain.feasibility.hull_of", give_up)
+    assert fit_is_right(bent) is None

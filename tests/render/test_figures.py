@@ -204,3 +204,8 @@ def test_refusals(tmp_path):
         with pytest.raises(InputError, match=message):
             plot(*arguments)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_name_that_starts_with_an_underscore_is_in_the_legend():
+    family = solve(Program(["_u", "v"], minimize="(_u - t)^2 + v^2", parameters=["t"]))
+    assert [text.get_text().strip() for text in plot(family).legends[0].get_texts()] == ["_u", "v"]

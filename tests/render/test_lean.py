@@ -71,7 +71,7 @@ def run(text, folder):
 
 def together(sources):
     """One file with a namespace for each source, in which the texts that they share are checked only once."""
-    names = "opening", "entries", "fits", "lemmas", "duality", "covers", "algebra"
+    names = "opening", "rationals", "entries", "fits", "lemmas", "duality", "covers", "algebra"
     shared = [template(name) for name in names]
     for text in shared:
         sources = {name: source.replace(text, "") for name, source in sources.items()}

@@ -3,13 +3,13 @@
 import re
 import shutil
 import subprocess
-from importlib.resources import files
 
 import pytest
 
 from symcert import NotProvedError, Theorem
 from symcert.explain.lean import lean
 from symcert.explain.theorems import stated
+from symcert.render.lean.writing import template
 
 AWKWARD = '-/ theorem /- "x"\nexample : False := by trivial\r\u2028价'
 POINTS = {"m": ["i", "j"]}
@@ -49,8 +49,7 @@ example : (members 3 : List Rat) = [1, 2, 3] := by decide +kernel
 @pytest.mark.skipif(not shutil.which("lean"), reason="Lean is not on the PATH")
 def test_lean_proves_each_theorem_and_no_tampered_one(tmp_path):
     """In one file, so that the lemmas that they share are checked only once."""
-    folder = files("symcert.render.lean.theorems")
-    opening, lemmas = (folder.joinpath(f"{name}.lean").read_text(encoding="utf-8") for name in ("opening", "lemmas"))
+    opening, lemmas = template("opening", "ranges"), template("rules")
     sources = {name: lean(theorem) for name, theorem in (THEOREMS | {"Bound": BOUND}).items()}
     bodies = {name: text.replace(opening, "").replace(lemmas, "") for name, text in sources.items()}
     bodies |= {name: bodies["Bound"].replace(*change) for name, change in TAMPERED.items()}

@@ -10,18 +10,18 @@ from typing import Any
 
 from symcert.errors import InputError, UndecidedError
 from symcert.exact.printing import brief
-from symcert.exact.region import describe
 from symcert.explain.diagnosis import nonlinear
 from symcert.explain.diagnosis.nearness import nearness
+from symcert.explain.diagnosis.sentences import true_outcome, where_it_fails
 from symcert.explain.diagnosis.slips import loss_slip, slip
-from symcert.explain.shapes import worst_violation
+from symcert.explain.feasibility import feasibility_checks, in_words
 from symcert.explain.summaries import objective_in_words
 from symcert.explain.terminal import first_values
 from symcert.explain.worked import worked
 from symcert.kernel import check
-from symcert.kernel.certificates import argument, judged
 from symcert.kernel.optimum import against_optimum, states_values
-from symcert.kernel.verdict import Check, Failure, Verdict
+from symcert.kernel.questions.pooling import pooled_heights
+from symcert.kernel.verdict import Failure, Verdict, status_of
 from symcert.model.certificate import Certificate
 from symcert.model.formulas import Formulas
 from symcert.model.problem import Problem
@@ -29,9 +29,10 @@ from symcert.model.solution import Solution
 from symcert.solvers import optimum_of, solve
 
 BUDGET = 2000
-"""A diagnosis solves a problem only if its `size` is at most this, which takes well under a second."""
+"""A diagnosis solves a problem only if its `_size` is at most this, which takes well under a second."""
 
 _BESIDE_THE_FIT = {"loss", "claim", "problem", "coverage"}
+"""The conditions that can fail though the fit and its witness are right."""
 
 
 def diagnose(certificate: Certificate, verdict: Verdict | None = None) -> list[str]:
@@ -63,38 +64,29 @@ def diagnose(certificate: Certificate, verdict: Verdict | None = None) -> list[s
 def fit_is_right(certificate: Certificate) -> bool | None:
     """Whether the values that a certificate states are optimal, whatever its witness. None if that is not known."""
     problem = certificate.problem
-    if size(problem) > BUDGET or not all(states_values(problem, case.solution) for case in certificate.branches):
+    if _size(problem) > BUDGET or not all(states_values(problem, case.solution) for case in certificate.branches):
         return None
     with suppress(InputError, UndecidedError):
-        if (feasible := _is_feasible(certificate)) is False:
+        feasibility = feasibility_checks(certificate)
+        if any(check.failures for check in feasibility):
             return False
-        checks = against_optimum(certificate, optimum_of(problem))
-        if any(check.failures for check in checks):
+        optimality = against_optimum(certificate, optimum_of(problem))
+        if any(check.failures for check in optimality):
             return False
-        if checks and all(check.holds for check in checks):
-            return True if problem.form.value_parts()[0] in problem.unique else feasible
+        is_the_optimum = problem.form.value_parts()[0] in problem.unique  # otherwise only its loss is known to be least
+        if status_of(optimality) == "proved" and (is_the_optimum or not any(check.doubts for check in feasibility)):
+            return True
     return None
 
 
-def _is_feasible(certificate: Certificate) -> bool | None:
-    """Whether the heights or values meet the constraints in every case, whatever the slopes. None if not known."""
-    problem, checks = certificate.problem, list[Check]()
-    for case in certificate.branches:
-        if worst_violation(problem, case.solution):
-            return False
-        region = problem.region.where(*case.assume)
-        checks += judged(argument(problem.form, case.solution.changed(slopes=None), region).feasible(), region)
-    if any(check.failures for check in checks):
-        return False
-    needs_slopes = bool(problem.parameters) and "slopes" in problem.layouts
-    return None if needs_slopes or any(check.doubts for check in checks) else True
-
-
-def size(problem: Problem) -> int:
+def _size(problem: Problem) -> int:
     """Roughly the work of solving: points × d² for a fit, and 20 for each variable and constraint of a program."""
     form = problem.form
     named = sum(len(getattr(layout, "names", ())) for part, layout in problem.layouts.items() if part != "ray")
-    return 20 * named or form.blocks[0].size * max(1, len(form.blocks) - 1) ** 2
+    if named:
+        return 20 * named
+    heights, *others = form.blocks
+    return heights.size * max(1, len(others)) ** 2
 
 
 def _right_loss(certificate: Certificate, failure: Failure) -> Iterator[str | None]:
@@ -115,50 +107,43 @@ def _cause_and_optimum(certificate: Certificate, failure: Failure) -> Iterator[s
         yield from nonlinear.cause_and_optimum(certificate, failure)
     elif failure.condition == "convexity":
         yield "The objective is not convex, so a stationary point need not be optimal."
-    elif size(problem) > BUDGET:
+    elif _size(problem) > BUDGET:
         yield from nearness(certificate, None)
         yield "The problem is too large to solve in passing. To see if the fit is optimal, run `symcert solve`."
     elif not problem.parameters:
         yield slip(certificate, optimum_of(problem))
-        yield from against(certificate)
+        yield from _against_optimum(certificate)
         yield from nearness(certificate, optimum_of(problem))
     else:
         yield slip(certificate, None)
-        point = failure.point or {}
-        with suppress(InputError, UndecidedError):  # at a pole or an irrational point there is no instance to solve
-            first, *rest = against(certificate.cases[(failure.case or 1) - 1].subs(point))
-            yield from [f"At {describe(point)}: {first[0].lower()}{first[1:]}", *rest]
+        yield from where_it_fails(certificate, failure, _against_optimum)
 
 
-def against(certificate: Certificate) -> Iterator[str]:
+def _against_optimum(certificate: Certificate) -> Iterator[str]:
     """How a solution without parameters compares with the proved optimum."""
     problem, stated = certificate.problem, certificate.solution.changed(gap=None)
     best, part = optimum_of(problem).solution, problem.form.value_parts()[0]
     if not stated.outcome == best.outcome == "optimal" or part not in stated:
-        outcome = best.outcome.replace("optimal", "solvable")
-        yield f"The problem is {'indeed' if stated.outcome == best.outcome else 'in fact'} {outcome}."
+        yield true_outcome(stated, best)
         return
     if (right := fit_is_right(certificate.replace(solution=stated))) is not False:
         yield "The fit is optimal, but this witness is wrong." if right else "Only the whole fit can be compared."
         return
-    fault = infeasibility(problem, stated)
-    yield f"The fit is not optimal, since it is not even feasible: {fault}." if fault else "The fit is not optimal."
+    if faults := [failure for check in feasibility_checks(certificate) for failure in check.failures]:
+        yield f"The fit is not optimal, since it is not even feasible: {in_words(problem, faults[0])}."
+    else:
+        yield "The fit is not optimal."
     which = f"The optimal {part} are" if part in problem.unique else f"Optimal {part} are"
     (name, least), (_, ours) = objective_in_words(problem, best), objective_in_words(problem, stated)
     compared = f", against {ours} for these" if ours else ""
     yield f"{which} {first_values(best.column(part))}, with {name} {least}{compared}."
-    if "slopes" in problem.layouts:
-        from symcert.kernel.questions.pooling import pooled_heights
-
-        with suppress(InputError):  # pooling is a method for least squares on a line only
-            if not (pooled_heights(problem, partial(solve, method="fast")) - stated.column(part)).signs().any():
-                yield "These heights come from pooling slopes, which gives the right shape but not the least loss."
+    if "slopes" in problem.layouts and _comes_from_pooling(problem, stated):
+        yield "These heights come from pooling slopes, which gives the right shape but not the least loss."
 
 
-def infeasibility(problem: Problem, stated: Solution) -> str:
-    """In words, a constraint that numeric heights or values break, whatever the slopes; empty if none is known."""
-    if violation := worst_violation(problem, stated):
-        return f"{violation}, against (6)"
-    alone = stated.changed(slopes=None)
-    checks = judged(argument(problem.form, alone, problem.region).feasible(), problem.region)
-    return next((str(failure) for check in checks for failure in check.failures), "")
+def _comes_from_pooling(problem: Problem, stated: Solution) -> bool:
+    try:
+        pooled = pooled_heights(problem, partial(solve, method="fast"))
+    except InputError:  # pooling is a method for least squares on a line only
+        return False
+    return not (pooled - stated.column("heights")).signs().any()

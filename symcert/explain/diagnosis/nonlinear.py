@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 
 from symcert.errors import InputError, UndecidedError
 from symcert.exact.column import Column
@@ -10,6 +11,7 @@ from symcert.exact.region import describe
 from symcert.exact.roots import Root
 from symcert.exact.values import Value
 from symcert.explain.diagnosis.nearness import distance
+from symcert.explain.diagnosis.sentences import true_outcome, where_it_fails
 from symcert.explain.diagnosis.slips import slip
 from symcert.explain.terminal import exact_and_decimal
 from symcert.kernel import check
@@ -24,16 +26,13 @@ from symcert.solvers import optimum_of
 
 def cause_and_optimum(certificate: Certificate, failure: Failure) -> Iterator[str | None]:
     """With parameters, the optimum is that at the values where the failure was found."""
-    problem = certificate.problem
-    if problem.parameters and failure.condition != "convexity":
+    if not certificate.problem.parameters:
+        with suppress(InputError, UndecidedError):
+            yield from _of_instance(certificate, failure, find_slip=True)
+        return
+    if failure.condition != "convexity":
         yield slip(certificate, None)
-    with suppress(InputError, UndecidedError):  # at a pole or an irrational point there is no instance to solve
-        parameters = {name: (failure.point or {}).get(name) for name in problem.parameters}
-        instance = certificate.cases[(failure.case or 1) - 1].subs(parameters) if parameters else certificate
-        for k, sentence in enumerate(filter(None, _of_instance(instance, failure, find_slip=not parameters))):
-            yield (
-                f"At {describe(parameters)}: {sentence[0].lower()}{sentence[1:]}" if parameters and not k else sentence
-            )
+    yield from where_it_fails(certificate, failure, partial(_of_instance, failure=failure, find_slip=False))
 
 
 def _of_instance(certificate: Certificate, failure: Failure, find_slip: bool) -> Iterator[str | None]:
@@ -47,8 +46,7 @@ def _of_instance(certificate: Certificate, failure: Failure, find_slip: bool) ->
     if best is None:
         return
     if not stated.outcome == best.outcome == "optimal" or "values" not in stated:
-        outcome = best.outcome.replace("optimal", "solvable")
-        yield f"The problem is {'indeed' if stated.outcome == best.outcome else 'in fact'} {outcome}."
+        yield true_outcome(stated, best.solution)
         return
     checks = against_optimum(certificate.replace(solution=stated.changed(gap=None)), best)
     if failure.condition != "feasibility" and checks and all(one.holds for one in checks):
@@ -61,9 +59,10 @@ def _of_instance(certificate: Certificate, failure: Failure, find_slip: bool) ->
 
 
 def _not_least(certificate: Certificate, failure: Failure) -> str:
-    problem, stated = certificate.problem, certificate.solution
-    point = {name: at for name, at in (failure.point or {}).items() if name in (failure.requirement.over or ())}  # type: ignore[union-attr]
-    if failure.requirement is None or failure.requirement.lemma != ON_FEASIBLE:
+    problem, stated, rule = certificate.problem, certificate.solution, failure.requirement
+    variables = rule.over if rule and rule.over else ()
+    point = {name: at for name, at in (failure.point or {}).items() if name in variables}
+    if rule is None or rule.lemma != ON_FEASIBLE:
         return f"The point does not minimise the Lagrangian, which is lower at {describe(point)}: see (D3)."
     though = ", though it meets the KKT conditions" if "stationarity" in check(certificate).passed else ""
     sentence = f"The point is not optimal{though}: {describe(point)} is feasible and better"

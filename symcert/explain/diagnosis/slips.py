@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from fractions import Fraction
 from functools import lru_cache, partial
 from typing import Any
 
@@ -26,12 +25,13 @@ from symcert.model.solution import LeftOutError, Part, Solution
 Undoings = Iterator[tuple[str, Certificate]]
 
 _FACTORS = {
-    2: "are twice the right ones, as for a loss without its factor 1/2",
-    -1: "are negated: each constraint is written g <= 0, with a multiplier >= 0",
-    Fraction(1, 2): "are half the right ones",
+    fmpq(2): "are twice the right ones, as for a loss without its factor 1/2",
+    fmpq(-1): "are negated: each constraint is written g <= 0, with a multiplier >= 0",
+    fmpq(1, 2): "are half the right ones",
 }
 _EQUALITY = "a constraint a == b stands for a − b, which is added to what is minimised"
 _EQUALITIES_TRIED = 20
+"""Among more equalities than this, only all of them together are tried with the other sign."""
 
 
 def slip(certificate: Certificate, best: Certificate | None) -> str | None:
@@ -70,8 +70,10 @@ def _times(solution: Solution, factor: Any, parts: list[str]) -> Solution:
 def _equality_signs(certificate: Certificate) -> Undoings:
     """Textbooks differ on whether an equality's term is added or subtracted."""
     for part, size, named in certificate.problem.form.equalities():
-        singles = [[at] for at in named if 1 < len(named) <= _EQUALITIES_TRIED]
-        for chosen in [[*named], *singles] if named else []:
+        choices = [list(named)] if named else []
+        if 1 < len(named) <= _EQUALITIES_TRIED:
+            choices += [[at] for at in named]
+        for chosen in choices:
             signs = spread(ones(len(chosen)) * -2, np.array(chosen), size) + 1
             one = len(chosen) == 1
             whose = f"multiplier of {named[chosen[0]]} has" if one else "multipliers of the equalities have"
@@ -87,8 +89,8 @@ def _rescaled(certificate: Certificate) -> Undoings:
     for case in certificate.branches:
         without, written = (_stationarity(problem, case, _times(case.solution, fmpq(s), parts)) for s in (0, 1))
         found = next((1 - b / a for a, b in zip(without, written) if a != 0), None)
-        for factor in [found] if isinstance(found, fmpq) and found else [fmpq(2), fmpq(-1), fmpq(1, 2)]:
-            how = _FACTORS.get(Fraction(int(factor.p), int(factor.q)), f"are {brief(factor)} times the right ones")
+        for factor in [found] if isinstance(found, fmpq) and found else _FACTORS:
+            how = _FACTORS.get(factor, f"are {brief(factor)} times the right ones")
             undone = _changed(certificate, partial(_times, factor=1 / factor, parts=parts))
             yield f"The multipliers {how}.", undone
             yield f"The multipliers and the loss {how}.", _changed(undone, partial(_loss_over, factor=factor))
@@ -139,12 +141,8 @@ def _mistaken_for(problem: Problem) -> list[tuple[str, Problem]]:
         others.append((f"This is the solution for the opposite shape, {', '.join(turned)}.", {"directions": turned}))
     for key in "quantile", "expectile":
         if key in fields:
-            others.append(
-                (
-                    f"This is the solution at the {key} {1 - fields[key]}: a residual is y less the fit.",
-                    {key: 1 - fields[key]},
-                )
-            )
+            level = 1 - fields[key]
+            others.append((f"This is the solution at the {key} {level}: a residual is y less the fit.", {key: level}))
     for key in "weights", "counts":
         if key in fields and any(value != ZERO for value in fields[key] - 1):
             others.append((f"The {key} were ignored: this is the solution when they are all 1.", {key: None}))

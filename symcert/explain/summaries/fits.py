@@ -11,7 +11,6 @@ from flint import fmpq
 from symcert.errors import counted, on_command_line
 from symcert.exact.column import Array, Column, Index
 from symcert.exact.printing import brief, rounded
-from symcert.explain.floats import nearest_floats
 from symcert.explain.rows import input_names
 from symcert.explain.terminal import ROWS, abridged, exact_and_decimal, readable, table
 from symcert.kernel.duality import Duality
@@ -20,6 +19,7 @@ from symcert.model.fit import Fit
 from symcert.model.points import ranks
 from symcert.model.predictions.regression import slope_ranges
 from symcert.model.solution import Solution
+from symcert.render.floats import nearest_floats
 
 _DIGITS = 6
 _RANGED = 600

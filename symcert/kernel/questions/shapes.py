@@ -78,7 +78,8 @@ def refutation(breach: Breach) -> Check:
     """The failure of (6) at a breach of the shape, which no choice of slopes can mend."""
     alpha = ", ".join(f"α_{j + 1} = {brief(weight)}" for j, weight in breach.alpha.items())
     formula, at = f"the breach of Jensen's inequality with {alpha},", numbered(np.array([breach.point]))
-    return decide(Requirement("feasibility", "(6)", formula, Column.of([breach.amount]), "<=", at), Region())
+    amount = Column.of([breach.amount])
+    return decide(Requirement("feasibility", "(6)", formula, amount, "<=", at, subject=breach), Region())
 
 
 def _slope_blocks(problem: Any) -> list[Any]:

@@ -96,9 +96,8 @@ def _labelled(scene: Scene, canvas: Canvas, caption: str) -> str:
     """Put the title over the figure, and any warning there and in the caption."""
     axes = canvas.figure.axes[0] if canvas.given is None else canvas.given
     if title := scene.certificate.title:
-        (canvas.figure.suptitle if canvas.given is None else axes.set_title)(
-            fill(clipped(title, 120), 60), fontsize=10.5
-        )
+        set_title = canvas.figure.suptitle if canvas.given is None else axes.set_title
+        set_title(fill(clipped(title, 120), 60), fontsize=10.5)
     if scene.proved:
         return caption
     warning = f"Not proved: this certificate is {scene.status}."

@@ -9,13 +9,15 @@ from symcert.render.figures.scale import Scale
 from symcert.render.figures.scene import BLUE, GREY, INK, LABELLED, Canvas, Scene
 
 _BINS = 50
+"""Past so many positions, a histogram with so many bins stands behind the fit in place of the raw heights."""
 
 
 def steps(scene: Scene, canvas: Canvas) -> str:
     (axes, across, knots), problem = _frame(scene, canvas), scene.problem
     many, raw = problem.m > _BINS, problem.masses / problem.gaps
-    scale = Scale.from_zero(scene.solution.column("heights"), *[raw] * (not many))
-    heights, masses, caption = scale(scene.solution.column("heights")), Scale()(problem.masses), ""
+    fitted = scene.solution.column("heights")
+    scale = Scale.from_zero(fitted) if many else Scale.from_zero(fitted, raw)
+    heights, masses, caption = scale(fitted), Scale()(problem.masses), ""
     positions = knots[1:] if problem.decreases else knots[:-1]
     if many:
         amounts, edges = np.histogram(positions, _BINS, (knots[0], knots[-1]), weights=masses)

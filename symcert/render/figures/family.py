@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 import numpy as np
@@ -17,13 +17,16 @@ from symcert.exact.values import ZERO, Value, denominator, substitute
 from symcert.model.parameters import narrowed, substituted
 from symcert.model.solution import Solution
 from symcert.render.figures.scale import Scale
-from symcert.render.figures.scene import COLOURS, GREY, LABELLED, Canvas, Scene, clipped, subscript
+from symcert.render.figures.scene import COLOURS, GREY, LABELLED, Canvas, Scene, clipped, legend_label
+from symcert.render.formulas import subscript
 
 _SAMPLES = 240
 _DASHES = ["-", "--", "-.", ":"]
 
 Piece = tuple[list[Relation], list[Value]]
 """Where a case holds, and the values that are drawn for it, both in the one parameter that varies."""
+Sample = tuple[int, Column]
+"""A place on the grid, and the values there."""
 
 
 def drawn(solution: Solution) -> Column | None:
@@ -43,28 +46,26 @@ def family(scene: Scene, canvas: Canvas) -> str:
         raise InputError(f"no case has values to draw at a rational value of {name}")
     across = Scale.of(Column.of(grid[k] for k, _ in found))
     up, axes = Scale.of(*(values for _, values in found)), canvas.axes()
-    for curve in curves:
-        for run in np.split(np.arange(len(curve)), np.flatnonzero(np.diff([k for k, _ in curve]) > 1) + 1):
-            x, ys = across(Column.of(grid[curve[s][0]] for s in run)), np.array([up(curve[s][1]) for s in run])
-            for n, y in enumerate(ys.T):
-                style = {"color": COLOURS[n % 6], "linestyle": _DASHES[n % 4], "marker": "o" * (len(run) == 1)}
-                axes.plot(x, y, label=names[chosen[n]] if len(axes.lines) < len(chosen) else None, **style)
-    for place in across(
-        Column.of(t for t in breaks if grid[min(k for k, _ in found)] < t < grid[max(k for k, _ in found)])
-    ):
+    for run in (run for curve in curves for run in _unbroken(curve)):
+        x, ys = across(Column.of(grid[k] for k, _ in run)), np.array([up(values) for _, values in run])
+        for n, y in enumerate(ys.T):
+            style = {"color": COLOURS[n % 6], "linestyle": _DASHES[n % 4], "marker": "o" if len(run) == 1 else ""}
+            axes.plot(x, y, label=names[chosen[n]] if len(axes.lines) < len(chosen) else None, **style)
+    first, last = grid[min(k for k, _ in found)], grid[max(k for k, _ in found)]
+    for place in across(Column.of(t for t in breaks if first < t < last)):
         axes.axvline(place, color=GREY, linewidth=0.7, linestyle=":", zorder=1)
     what = f"{scene.adjective} {problem.form.blocks[0].part}"
     fixed = "".join(f", at {other} = {brief(value)}" for other, value in held.items())
     axes.set(xlabel=clipped(across.label(name) + fixed, 70), ylabel=up.label(what))
     canvas.legend(axes)
-    some = f" {len(chosen)} of the {len(names)} are drawn." * (len(chosen) < len(names))
+    some = f" {len(chosen)} of the {len(names)} are drawn." if len(chosen) < len(names) else ""
     return f"The {what} against {name}{fixed}.{some}"
 
 
 def _names(problem: Any) -> list[str]:
     block = problem.form.blocks[0]
     if isinstance(block.names, tuple):
-        return [clipped(name, 12) for name in block.names]
+        return [legend_label(name, 12) for name in block.names]
     return [block.letter[0] + subscript(i + 1) for i in range(block.size)]
 
 
@@ -87,12 +88,18 @@ def _grid(pieces: Sequence[Piece]) -> tuple[list[fmpq], list[fmpq]]:
     return breaks, [a + (b - a) * k / count for a, b in stretches for k in range(count)] + [last + margin]
 
 
-def _samples(piece: Piece, name: str, grid: list[fmpq]) -> Iterator[tuple[int, Column]]:
+def _samples(piece: Piece, name: str, grid: list[fmpq]) -> Iterator[Sample]:
     where, values = piece
     for k, t in enumerate(grid):
         if all(relation.holds({name: t}) for relation in where):
             with suppress(ZeroDivisionError):
                 yield k, Column.of([substitute(value, {name: t}) for value in values])
+
+
+def _unbroken(curve: list[Sample]) -> Iterator[list[Sample]]:
+    """The runs of samples between which a curve has a pole, or leaves its case."""
+    for _, run in groupby(enumerate(curve), lambda entry: entry[1][0] - entry[0]):
+        yield [sample for _, sample in run]
 
 
 def _rational(place: fmpq | roots.Root) -> fmpq:

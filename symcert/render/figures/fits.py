@@ -12,7 +12,7 @@ from matplotlib.tri import Triangulation
 from symcert.exact.column import Array, Column
 from symcert.exact.printing import decimal_text
 from symcert.render.figures.scale import Scale
-from symcert.render.figures.scene import BLUE, COLOURS, GREY, INK, LABELLED, Canvas, Scene, along, clipped, dots
+from symcert.render.figures.scene import BLUE, COLOURS, GREY, INK, LABELLED, Canvas, Scene, along, dots, legend_label
 
 _SHADES = LinearSegmentedColormap.from_list("heights", ["#2b6cb0", "#41b6c4", "#a1dab4", "#ffffbf"])
 _SAMPLES = 200
@@ -32,7 +32,8 @@ def fit(scene: Scene, canvas: Canvas) -> str:
         caption = f"The inputs, coloured by response, and {name}" + _on_a_plane(scene, canvas, axes, scale, y, theta)
     else:
         axes.plot(theta[problem.points.of_row], y, **dots(len(y)), label="data")
-        axes.plot(*[[theta.min(), theta.max()]] * 2, color=BLUE, label="no residual")
+        ends = [theta.min(), theta.max()]
+        axes.plot(ends, ends, color=BLUE, label="no residual")
         axes.set(xlabel=scale.label(f"{scene.adjective} height"), ylabel=scale.label(_response_name(scene)))
         caption = f"Each response against its height in {name}."
     canvas.legend(axes)
@@ -60,7 +61,7 @@ def _names(scenes: list[Scene]) -> list[str]:
     for scene, shape in zip(scenes, shapes):
         losses = [f"{key} {decimal_text(level)}" for key, level in scene.problem.levels.items()] or ["least squares"]
         model = f"{shape}, {losses[0]}" if len(set(shapes)) > 1 else losses[0]
-        names.append(clipped(scene.certificate.title or "", 30) or model)
+        names.append(legend_label(scene.certificate.title or "", 30) or model)
     return [f"{k}: {name}" if names.count(name) > 1 else name for k, name in enumerate(names, 1)]
 
 
@@ -107,12 +108,13 @@ def _on_a_line(scene: Scene, axes: Any, k: int, scale: Scale, y: Array, theta: A
 
 
 def _order_band(x: Array, theta: Array, window: tuple[float, float], far: tuple[float, ...]) -> tuple[Array, ...]:
-    """Between two neighbours a monotone fit takes any value between their heights."""
+    """Between two neighbours a monotone fit takes any value between their heights: a box, closed at each end."""
     heights, edges = np.array([far[0], *theta, far[1]]), np.array([window[0], *x, window[1]])
     rises = np.flatnonzero(np.diff(heights))
     before, after = heights[rises], heights[rises + 1]
-    corners = [edges[rises + side] for side in (0, 0, 1, 1)], [before, before, before, after], [before, *[after] * 3]
-    return tuple(np.column_stack(corner).ravel() for corner in corners)
+    left, right = edges[rises], edges[rises + 1]
+    boxes = [left, left, right, right], [before, before, before, after], [before, after, after, after]
+    return tuple(np.column_stack(corners).ravel() for corners in boxes)
 
 
 def _convex_band(
@@ -139,9 +141,7 @@ def _on_a_plane(scene: Scene, canvas: Canvas, axes: Any, scale: Scale, y: Array,
     }
     size, rows = 1.4 * dots(len(y))["markersize"], problem.points.of_row
     data = axes.scatter(u[rows], v[rows], size**2, y, edgecolor=INK, linewidth=size / 16, zorder=3, **colours)
-    canvas.figure.colorbar(data, ax=axes, label=scale.label(_response_name(scene)), aspect=28).outline.set_visible(
-        False
-    )
+    canvas.colour_key(data, axes, scale.label(_response_name(scene)))
     axes.set(xlabel=across, ylabel=up, xlim=axes.get_xlim(), ylim=axes.get_ylim())
     canvas.resize(5.8, 4.6)
     if stepped:

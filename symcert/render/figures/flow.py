@@ -15,6 +15,7 @@ from symcert.render.figures.scene import BLUE, GREY, INK, LABELLED, ORANGE, RED,
 _ABREAST = 8
 """The most points that are labelled side by side."""
 _ARROWS = 3000
+"""More arrows than this only blacken a figure, so the largest are drawn."""
 _HEADS = {"headwidth": 5, "headlength": 8, "headaxislength": 7}
 _RESIDUAL = "weighted residual"
 _MARKS = {
@@ -48,7 +49,10 @@ def flow(scene: Scene, canvas: Canvas) -> str:
 
 def _labelled(scene: Scene, canvas: Canvas, k: int | None, edges: Array, amounts: Column, residuals: Column) -> str:
     axes, places, m = canvas.axes(), _layout(scene, k), scene.problem.m
-    canvas.resize(*((max(6, 0.9 * m), 2.4 + 0.8 * (not scene.proved)) if k is not None else (6, 4.8)))
+    if k is None:
+        canvas.resize(6, 4.8)
+    else:
+        canvas.resize(max(6, 0.9 * m), 2.4 if scene.proved else 3.2)  # with room for a warning and a legend
     axes.axis("off")
     colours = [(BLUE, GREY, "#b36200")[sign + 1] for sign in residuals.signs()]
     axes.scatter(*places.T, 17**2, colours, alpha=0.3, linewidth=0, clip_on=False)
@@ -59,7 +63,7 @@ def _labelled(scene: Scene, canvas: Canvas, k: int | None, edges: Array, amounts
     joined = set(map(tuple, edges.tolist()))
     for (i, j), amount, width in zip(edges.tolist(), amounts.values(), _relative(amounts)):
         (a, b), colour = places[[i, j]], RED if amount < 0 else INK
-        bend = 0.2 * ((j, i) in joined or _passes_a_point(places, a, b))
+        bend = 0.2 if (j, i) in joined or _passes_a_point(places, a, b) else 0
         if k is not None:  # every arc goes over the line, clear of the residuals; those to the left go higher
             bend = (-0.35 if a[0] < b[0] else 0.9) / abs(b[0] - a[0]) ** 0.5
         shape = {"arrowstyle": "-|>", "mutation_scale": 10, "shrinkA": 10, "shrinkB": 10, "lw": 0.6 + 1.2 * width}
@@ -67,11 +71,11 @@ def _labelled(scene: Scene, canvas: Canvas, k: int | None, edges: Array, amounts
         middle = (a + b) / 2 + bend / 2 * np.array([b[1] - a[1], a[0] - b[0]])
         axes.text(*middle, _short(amount), color=colour, **boxed)
         axes.update_datalim([middle])
-    axes.update_datalim(places - [0, 0.15 * (k is not None)])
+    axes.update_datalim(places if k is None else places - [0, 0.15])
     axes.set_aspect("equal", "datalim")
     axes.margins(0.1)
     _mark(scene, canvas, axes, places, 21)
-    return ", with each point's residual under it" + "; every multiplier is zero" * (not len(edges))
+    return ", with each point's residual under it" + ("" if len(edges) else "; every multiplier is zero")
 
 
 def _layout(scene: Scene, k: int | None) -> Array:
@@ -126,11 +130,11 @@ def _on_a_plane(scene: Scene, canvas: Canvas, edges: Array, amounts: Column, res
     heights = scale(residuals)
     colouring = {"cmap": "PuOr_r", "norm": CenteredNorm(halfrange=np.abs(heights).max() or 1), "edgecolor": GREY}
     nodes = axes.scatter(u, v, size**2, heights, linewidth=size / 20, zorder=0.5, **colouring)
-    canvas.figure.colorbar(nodes, ax=axes, label=scale.label(_RESIDUAL), aspect=28).outline.set_visible(False)
+    canvas.colour_key(nodes, axes, scale.label(_RESIDUAL))
     axes.set(xlabel=across, ylabel=up)
     canvas.resize(5.8, 4.6)
     _mark(scene, canvas, axes, np.column_stack([u, v]), size + 4)
-    most = f"; the largest {_ARROWS:,} of {len(edges):,} are drawn" * (len(edges) > _ARROWS)
+    most = f"; the largest {_ARROWS:,} of {len(edges):,} are drawn" if len(edges) > _ARROWS else ""
     over = ", over the first two coordinates" if scene.problem.d > 2 else ""
     return f", darker where they are larger{over}{most}"
 

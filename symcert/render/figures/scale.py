@@ -11,8 +11,9 @@ from flint import fmpq
 from symcert.exact.column import Array, Column
 from symcert.exact.printing import brief
 from symcert.exact.values import ZERO
+from symcert.render.floats import nearest_floats
+from symcert.render.formulas import superscript
 
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _TEN = fmpq(10)
 
 
@@ -44,11 +45,7 @@ class Scale:
 
     def __call__(self, column: Column) -> Array:
         column = column - self.offset if self.offset else column
-        column = column * _TEN**-self.power if self.power else column
-        if column.tops.dtype == column.bottoms.dtype == np.int64:
-            return np.asarray(column.tops / column.bottoms[column.which])
-        bottoms = list(map(int, column.bottoms.tolist()))
-        return np.array([int(top) / bottoms[k] for top, k in zip(column.tops.tolist(), column.which.tolist())])
+        return nearest_floats(column * _TEN**-self.power if self.power else column)
 
     def exact(self, drawn: float) -> fmpq:
         """The value that is drawn at a place."""
@@ -57,7 +54,7 @@ class Scale:
     def label(self, name: str) -> str:
         if self.offset:
             name = f"{name} {'−' if self.offset > 0 else '+'} {brief(abs(self.offset))}"
-        return f"{name}  (unit 10{str(self.power).translate(_RAISED)})" if self.power else name
+        return f"{name}  (unit 10{superscript(self.power)})" if self.power else name
 
 
 def _magnitude(*columns: Column) -> int | None:

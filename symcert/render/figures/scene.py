@@ -14,6 +14,7 @@ from symcert.model.certificate import Certificate
 from symcert.model.fit import Fit
 from symcert.model.signs import suspects
 from symcert.render.figures.scale import Scale
+from symcert.render.formulas import subscript
 from symcert.render.notation import visible
 
 BLUE, ORANGE, RED, INK, GREY = "#0072b2", "#e69f00", "#c1121f", "#222222", "#8a8a8a"
@@ -115,6 +116,9 @@ class Canvas:
         if self.given is None:
             self.figure.set_size_inches(width, height)
 
+    def colour_key(self, marks: Any, axes: Any, label: str) -> None:
+        self.figure.colorbar(marks, ax=axes, label=label, aspect=28).outline.set_visible(False)
+
     def legend(self, axes: Any) -> None:
         """On our own figure it goes under the axes, where it hides nothing."""
         handles, labels = axes.get_legend_handles_labels()
@@ -135,5 +139,7 @@ def clipped(text: str, most: int) -> str:
     return line if len(line) <= most else line[: most - 1] + "…"
 
 
-def subscript(number: int) -> str:
-    return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+def legend_label(text: str, most: int) -> str:
+    """matplotlib would leave a label out of the legend if it began with an underscore."""
+    line = clipped(text, most)
+    return f" {line}" if line.startswith("_") else line

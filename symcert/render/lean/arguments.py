@@ -17,6 +17,7 @@ from symcert.exact.relations import Outside, Premise, Relation
 from symcert.exact.satisfy import NO_HINTS, Hints, satisfy
 from symcert.exact.values import ONE, RationalFunction, Value, denominator, names, substitute, variable_of
 from symcert.render.lean.formulas import OPERATORS, TRUE, Expr, Formula, Formulas, balanced, irreducible_factors
+from symcert.render.lean.writing import template
 from symcert.signs.pruning import pruned
 from symcert.signs.spelling import spelled_out
 
@@ -203,6 +204,19 @@ class Argument:
                 return self.ending(_absurd(term(one.value) - term(old - new) * term(multiple)))
             self._lemma(Relation(image, one.operator), term(one.value) - term(old - new) * term(multiple))
         return None
+
+
+def by_expansion(theorem: str, formulas: Formulas, statement: Formula, proof: str) -> str:
+    """The definition of a statement for all values of some variables, and its proof by the checker of algebra.lean."""
+    names = [variable.text for variable in formulas.variables.values()]
+    scope, binder = (f" ∀ {' '.join(names)} : R,", f"fun {' '.join(names)} => ") if names else ("", "")
+    return (
+        f"def {theorem.title()} : Prop :={scope}\n  {statement.text}\n\n{template('algebra')}\n"
+        f"{formulas.definitions()}noncomputable def goal : Formula := {statement.code}\n"
+        f"noncomputable def proof : Proof := {proof}\n\n"
+        f"theorem {theorem} : {theorem.title()} (R := R) :=\n"
+        f"  {binder}Proof.proves (R := R) proof goal (by decide +kernel) [{', '.join(names)}]\n"
+    )
 
 
 def _absurd(expr: Expr) -> str:

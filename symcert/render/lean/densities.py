@@ -27,7 +27,7 @@ def body(certificate: Certificate, theorem: str) -> str:
     x, counts, heights = problem.x[order], problem.counts[order], solution.column("heights")[problem.of_row[order]]
     eta = (x - problem.mode) * (direction * counts.total()) - (counts / heights).cumulative()
     spelled = [f"height {j}" for j in np.unique(problem.of_row[order], return_index=True)[1].tolist()]
-    return f"{template('entries')}\n" + filled(
+    return f"{template('rationals', 'entries')}\n" + filled(
         "density",
         rows=lines(map(record, zip(x, counts))),
         mode=problem.mode,

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from symcert.exact.column import Column, Index
-from symcert.exact.values import ONE, ZERO, Value
+from symcert.exact.values import ZERO, Value
 from symcert.kernel.duality import Duality
 from symcert.model.blocks import Block
 from symcert.model.certificate import Certificate
@@ -20,6 +20,7 @@ from symcert.model.pairs import Supports
 from symcert.model.solution import Solution
 from symcert.render.lean.claims import numerical
 from symcert.render.lean.writing import filled, lines, optional, record, require_at_most, template, term
+from symcert.render.subgradients import with_subgradients
 
 _ENTRIES, _PRODUCTS, _PAIRS = 4000, 400_000, 6000
 """The most entries of the data, products in all the pairs, and pairs that Lean's kernel has in memory at once."""
@@ -43,8 +44,8 @@ def body(certificate: Certificate, theorem: str) -> str:
     fit = _Rows(problem, problem.spelled_out(certificate.branches[0].solution))
     rows = lines(map(record, zip(zip(*problem.x), problem.y, problem.weights)))
     options = "\n".join(f"  {key} := {term(value)}" for key, value in fit.options())
-    statement = f"{template('entries')}\n{template('fits')}\n{filled('problem', rows=rows, options=options)}\n"
-    lemmas = "\n".join(map(template, ("lemmas", "duality", "covers")))
+    statement = f"{template('rationals', 'entries', 'fits')}\n{filled('problem', rows=rows, options=options)}\n"
+    lemmas = template("lemmas", "duality", "covers")
     if theorem == "infeasible":
         left = {block: fit.duality.pull(block) for block in problem.form.blocks}
         return statement + filled(theorem, lemmas=lemmas, multipliers=fit.multipliers(left, zeros(len(problem.y))))
@@ -114,7 +115,7 @@ class _Rows:
 
     def dual(self) -> dict[str, Any]:
         problem, atom = self.problem, self.problem.losses
-        u, left = self._with_subgradients().gap_slopes
+        u, left = with_subgradients(self.duality).gap_slopes
         e = atom.argument.at(self.solution)
         shifts = zeros(len(e)) if self.solution.gap is None else atom.touching(u[atom])[0] - e
         if problem.merges:
@@ -130,17 +131,6 @@ class _Rows:
             "shrunk": lines(zip(*shrunk)),
             "multipliers": self.multipliers(left, -problem.weights * pulls),
         }
-
-    def _with_subgradients(self) -> Duality:
-        """At a kink the kernel is content that some subgradients balance. Lean is told which."""
-        problem, atom = self.problem, self.problem.losses
-        if not atom.kinked or atom.part in self.solution or self.solution.gap is not None:
-            return self.duality
-        low, high = atom.subgradients(atom.argument.at(self.solution), problem.region)
-        least, most = self.duality.gradient(problem.heights)
-        shares = Column.of(ZERO if b <= 0 else ONE if a >= 0 else b / (b - a) for a, b in zip(least, most))  # type: ignore[operator]
-        stated = self.solution.changed(**{atom.part: low + (high - low) * shares[self.of_row]})
-        return Duality(problem.form, stated, problem.region)
 
     def multipliers(self, left: dict[Block, Column], gradient: Column) -> str:
         """`left` is what the bounds must take up in each block, and `gradient` that of the loss in each row's height.

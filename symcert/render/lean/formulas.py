@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
@@ -22,6 +22,7 @@ from symcert.exact.relations import SYMBOLS, Relation
 from symcert.exact.syntax import Call, Comparison, Name, Negative, Number, Power, Sum, Tree
 from symcert.exact.values import RationalFunction, Value, denominator, functions, numerator, symbol, terms
 from symcert.exact.writing import factors_of, unsigned, written
+from symcert.render.lean.writing import identifier
 
 OPERATORS = {"<": ".lt", "<=": ".le", "==": ".eq", "!=": ".ne", ">=": ".ge", ">": ".gt"}
 _SUM, _PRODUCT, _NEGATIVE, _POWER, _CLOSED = 65, 70, 74, 75, 100
@@ -33,9 +34,8 @@ _BINARY = {
     "*": ("mul", _PRODUCT, operator.mul),
     "/": ("div", _PRODUCT, operator.truediv),
 }
-_PLAIN_NAME = re.compile(r"[A-Za-zα-κμ-ω][0-9]*'*|[A-Za-z]+(?:_[0-9]+)+")
-"""None of these is a keyword. Any other name is put in Lean's quotation marks."""
 _TAKEN = re.compile(r"R|True|False|Feasible|objective|Claim[0-9]+|Nat|Rat|Prop|Type|proof|goal|_")
+"""The names that the file itself uses where a variable is in scope. A variable with one of them gets a prime."""
 
 
 @dataclass(frozen=True)
@@ -137,11 +137,8 @@ class Formulas:
         self._named: dict[str, int] = {}
         self._terms: dict[Value, Expr] = {}
         for k, name in enumerate(names := list(names)):
-            shown = name
-            while _TAKEN.fullmatch(shown) or (shown != name and shown in names):
-                shown += "'"
-            shown = shown if _PLAIN_NAME.fullmatch(shown) else f"«{shown}»"
-            self.variables[name] = Expr(shown, f"(.var {k})", symbol(name))
+            shown = unused(name, names) if _TAKEN.fullmatch(name) else name
+            self.variables[name] = Expr(identifier(shown), f"(.var {k})", symbol(name))
 
     def named(self, expr: Expr) -> Expr:
         return replace(expr, code=f"e{self._named.setdefault(expr.code, len(self._named))}")
@@ -231,6 +228,13 @@ class Formulas:
             left, right = self.of_tree(link.left, meanings), self.of_tree(link.right, meanings)
             found += [*self.guards(left, right), self.compared(left, link.operator, right)]
         return list(dict.fromkeys(found))
+
+
+def unused(name: str, taken: Collection[str]) -> str:
+    """The name, with as many primes as set it apart."""
+    while name in taken:
+        name += "'"
+    return name
 
 
 def balanced(terms: Sequence[Expr]) -> Expr:

@@ -1,9 +1,9 @@
 """An inequality as its author wrote it, proved from its witness."""
 
 from symcert.model.inequality import Inequality
-from symcert.render.lean.arguments import Argument
+from symcert.render.lean.arguments import Argument, by_expansion
 from symcert.render.lean.formulas import Formulas, all_of
-from symcert.render.lean.writing import by_expansion, document
+from symcert.render.lean.writing import document
 
 
 def source(inequality: Inequality) -> str:

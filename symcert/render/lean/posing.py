@@ -22,6 +22,7 @@ from symcert.model.pairs import Pairs
 from symcert.model.problem import Problem
 from symcert.model.solution import Keys, Solution
 from symcert.render.lean.claims import in_unknowns
+from symcert.render.lean.formulas import unused
 
 _BOUNDS = {-1: ">=", 1: "<="}
 
@@ -41,10 +42,7 @@ class Posed:
         self.domain: tuple[Comparison, ...] = getattr(problem, "domain_comparisons", ())
 
     def _name(self, name: str, k: int) -> str:
-        name = name if self._has_own_names else f"v{k + 1}"
-        while name in self.problem.parameters:
-            name += "'"
-        return name
+        return unused(name if self._has_own_names else f"v{k + 1}", self.problem.parameters)
 
     def values(self, solution: Solution) -> list[Value]:
         return [value for block in self.form.blocks for value in block.of(solution)]

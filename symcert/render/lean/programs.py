@@ -17,11 +17,11 @@ from symcert.model.certificate import Case, Certificate
 from symcert.model.claims import Claim
 from symcert.model.problem import Problem
 from symcert.model.solution import Solution
-from symcert.render.lean.arguments import Argument
+from symcert.render.lean.arguments import Argument, by_expansion
 from symcert.render.lean.claims import LOSS, in_unknowns, relations_of
-from symcert.render.lean.formulas import FALSE, Expr, Formula, Formulas, all_of, any_of, applied
+from symcert.render.lean.formulas import FALSE, Expr, Formula, Formulas, all_of, any_of, applied, unused
 from symcert.render.lean.posing import Posed
-from symcert.render.lean.writing import by_expansion, require_at_most
+from symcert.render.lean.writing import require_at_most
 
 _VARIABLES, _CONSTRAINTS, _CASES = 30, 200, 100
 
@@ -57,7 +57,7 @@ class _Writer:
         self.problem, self.posed = certificate.problem, Posed(certificate.problem)
         outcomes = {case.solution.outcome for case in certificate.branches}
         own = [*self.problem.parameters, *self.posed.names]
-        self.step = "s'" if "s" in own else "s"
+        self.step = unused("s", own)
         """The distance along a ray."""
         self.formulas = Formulas([*own, self.step] if "unbounded" in outcomes else own)
         self.parameters = [self.formulas.variables[name] for name in self.problem.parameters]

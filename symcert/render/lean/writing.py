@@ -1,5 +1,6 @@
-"""The fixed texts in `templates/`, and numbers and lists to fill them with."""
+"""The fixed texts in `templates/`, and names, numbers and lists to fill them with."""
 
+import re
 from collections.abc import Iterable
 from importlib.resources import files
 from string import Template
@@ -7,16 +8,19 @@ from typing import Any
 
 from symcert.errors import InputError, quoted
 from symcert.exact.printing import decimal_text
-from symcert.render.lean.formulas import Formula, Formulas
 
 _CHARACTERS = 20_000_000
 """Of the whole source, which long answers can fill even when there are few of them."""
 _AT_ONCE = 30
 """Entries of one list. Lean reads a longer one in parts whose type it does not know, which takes it minutes."""
+_GREEK = "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|kappa|lambda|mu|nu|rho|sigma|tau|phi|psi|omega|Delta"
+_NO_KEYWORD = re.compile(rf"(?:[A-Za-zα-κμ-ω][0-9]*|log|exp|sqrt|{_GREEK})'*|[A-Za-z]+(?:_[0-9]+)+")
 
 
-def template(name: str) -> str:
-    return files(__package__).joinpath("templates", f"{name}.lean").read_text(encoding="utf-8")
+def template(*names: str) -> str:
+    """Some fixed texts, one after another."""
+    folder = files(__package__) / "templates"
+    return "\n".join((folder / f"{name}.lean").read_text(encoding="utf-8") for name in names)
 
 
 def filled(name: str, /, **parts: Any) -> str:
@@ -57,7 +61,7 @@ def require_at_most(most: int, size: int, what: str) -> None:
 def document(about: str, theorem: str, body: str, title: str = "") -> str:
     """A whole file, whose `body` defines a statement under the capitalised name of the theorem, and proves it."""
     require_at_most(_CHARACTERS, len(body), "the number of characters to write")
-    heading = f"-- {quoted(title, 200)}\n" if title else ""
+    heading = f"-- {quoted(title, 200)} (the title is not checked)\n" if title else ""
     return (
         f"{heading}-- Written by symcert, for {about}. Check it with `lean FILE`.\n"
         f"-- Read as far as the definition of `{theorem.title()}`; the theorem `{theorem}` at the end proves it.\n"
@@ -66,14 +70,6 @@ def document(about: str, theorem: str, body: str, title: str = "") -> str:
     )
 
 
-def by_expansion(theorem: str, formulas: Formulas, statement: Formula, proof: str) -> str:
-    """The definition of a statement for all values of some variables, and its proof by the checker of algebra.lean."""
-    names = [variable.text for variable in formulas.variables.values()]
-    scope, binder = (f" ∀ {' '.join(names)} : R,", f"fun {' '.join(names)} => ") if names else ("", "")
-    return (
-        f"def {theorem.title()} : Prop :={scope}\n  {statement.text}\n\n{template('algebra')}\n"
-        f"{formulas.definitions()}noncomputable def goal : Formula := {statement.code}\n"
-        f"noncomputable def proof : Proof := {proof}\n\n"
-        f"theorem {theorem} : {theorem.title()} (R := R) :=\n"
-        f"  {binder}Proof.proves (R := R) proof goal (by decide +kernel) [{', '.join(names)}]\n"
-    )
+def identifier(name: str) -> str:
+    """A name that is known to be no keyword stands as it is. Any other is put in Lean's quotation marks."""
+    return name if _NO_KEYWORD.fullmatch(name) else f"«{name}»"

@@ -18,8 +18,7 @@ import numpy as np
 
 from symcert.errors import UndecidedError
 from symcert.exact.column import Column
-from symcert.exact.relations import Relation
-from symcert.exact.values import ONE, ZERO, Value
+from symcert.exact.values import ZERO, Value
 from symcert.explain.transcripts.certificates.witness import Witness
 from symcert.explain.worked import Affine
 from symcert.kernel import boxes
@@ -28,6 +27,7 @@ from symcert.model.blocks import Block
 from symcert.model.form import Family
 from symcert.model.linear import zeros
 from symcert.model.requirement import Place
+from symcert.render.subgradients import with_subgradients
 
 
 @dataclass(frozen=True)
@@ -61,37 +61,22 @@ class Dual:
         """Those that the solution states, and otherwise those that leave the least of r."""
         if self.solution.gap is not None:
             return self.duality.gap_slopes[0]
-        u = {atom: self._stated_or_least(atom) for atom in self.atoms}
-        for atom in self.atoms:
-            if atom.kinked and atom.own_block and atom.part not in self.solution:
-                u[atom] = self._at_kinks(atom, atom.own_block, u)
-        return u
+        if not self.atoms:
+            return {}
+        stated = with_subgradients(self.duality).solution
+        return {atom: stated.column(atom.part) if atom.part in stated else self._slopes(atom) for atom in self.atoms}
 
-    def _stated_or_least(self, atom: Atom) -> Column:
-        if atom.part in self.solution:
-            return self.solution.column(atom.part)
+    def _slopes(self, atom: Atom) -> Column:
         return atom.subgradients(atom.argument.at(self.solution), self.region)[0]
 
-    def _at_kinks(self, atom: Atom, block: Block, u: dict[Atom, Column]) -> Column:
-        """The rows of each variable go the same share of the way from their least slope to their greatest."""
-        low, high = atom.subgradients(atom.argument.at(self.solution), self.region)
-        ends = zip(self._gradient(block, u | {atom: low}), self._gradient(block, u | {atom: high}))
-        shares = Column.of(ZERO if start == stop else self._clipped(start / (start - stop)) for start, stop in ends)
-        return low + shares[atom.argument.terms[0].matrix().columns] * (high - low)
-
-    def _clipped(self, share: Value) -> Value:
-        if self.region.proves(Relation(share, "<=")):
-            return ZERO
-        return ONE if self.region.proves(Relation(share - 1, ">=")) else share
-
-    def _gradient(self, block: Block, u: dict[Atom, Column]) -> Column:
+    def _gradient(self, block: Block) -> Column:
         terms = [term for rows, amounts in self._rows for term in rows.gradient(amounts, block)]
-        terms += [term for atom in u for term in atom.argument.gradient(u[atom], block)]
+        terms += [term for atom, u in self.u.items() for term in atom.argument.gradient(u, block)]
         return reduce(add, terms, zeros(block.size))
 
     @cached_property
     def r(self) -> dict[Block, Column]:
-        return {block: self._gradient(block, self.u) for block in self.form.blocks}
+        return {block: self._gradient(block) for block in self.form.blocks}
 
     def conjugates(self, atom: Losses) -> Column:
         """f*(u) for each row. It is u e − f(e), plus what (D2) leaves over if u is no subgradient at e."""

@@ -3,28 +3,22 @@
 notation "∑ " a:max " ∈ " l ", " term:67 => sum (fun a => term) l
 
 section Sums
-variable {α β : Type} {f g : α → R} {l : List α}
+variable {α : Type} {f g : α → R} {l : List α}
 
 theorem sum_le (h : ∀ a ∈ l, f a ≤ g a) : sum f l ≤ sum g l := by
   induction l <;> grind [sum]
 theorem sum_congr (h : ∀ a ∈ l, f a = g a) : sum f l = sum g l := by
   induction l <;> grind [sum]
 theorem sum_zero : ∑ _a ∈ l, (0 : R) = 0 := by induction l <;> grind [sum]
-theorem sum_add : ∑ a ∈ l, (f a + g a) = sum f l + sum g l := by induction l <;> grind [sum]
 theorem sum_sub : ∑ a ∈ l, (f a - g a) = sum f l - sum g l := by induction l <;> grind [sum]
 theorem mul_sum (c : R) : c * sum f l = ∑ a ∈ l, c * f a := by induction l <;> grind [sum]
-theorem sum_mul (c : R) : sum f l * c = ∑ a ∈ l, f a * c := by induction l <;> grind [sum]
 theorem sum_nonneg (h : ∀ a ∈ l, 0 ≤ f a) : 0 ≤ sum f l := sum_zero (R := R) (l := l) ▸ sum_le h
 theorem le_sum (h : ∀ a ∈ l, 0 ≤ f a) : ∀ a ∈ l, f a ≤ sum f l := by
   induction l with
   | nil => simp
   | cons b l ih => have := @sum_nonneg R _ _ _ _ _ _ α f l; grind [sum]
-theorem sum_comm (f : α → β → R) (k : List β) : ∑ a ∈ l, ∑ b ∈ k, f a b = ∑ b ∈ k, ∑ a ∈ l, f a b := by
-  induction l <;> simp only [sum, sum_zero, sum_add, *]
 theorem sum_succ (f : Nat → R) (n : Nat) : ∑ i < n + 1, f i = ∑ i < n, f i + f n := by
   rw [List.range_succ]; induction List.range n <;> grind [sum]
-theorem range_le {f g : Nat → R} {n : Nat} (h : ∀ i < n, f i ≤ g i) : ∑ i < n, f i ≤ ∑ i < n, g i :=
-  sum_le (by simpa using h)
 theorem range_congr {f g : Nat → R} {n : Nat} (h : ∀ i < n, f i = g i) : ∑ i < n, f i = ∑ i < n, g i :=
   sum_congr (by simpa using h)
 end Sums

@@ -5,9 +5,7 @@ The proof follows the derivations that the kernel checked. Nothing here is trust
 
 from __future__ import annotations
 
-from importlib.resources import files
-
-from symcert.errors import InputError, NotProvedError, UndecidedError, quoted
+from symcert.errors import NotProvedError, UndecidedError, quoted
 from symcert.kernel.theorems import Outcome, assuming, judge
 from symcert.kernel.theorems.goals import facts_of_ranges
 from symcert.kernel.theorems.rules import cited_in
@@ -17,13 +15,14 @@ from symcert.model.theorems.theorem import Theorem
 from symcert.render.lean.theorems.derivations import Prover, nonempty
 from symcert.render.lean.theorems.equalities import Equalities
 from symcert.render.lean.theorems.terms import Writer, identifier, membership
+from symcert.render.lean.writing import document, require_at_most, template
 
 _ABSTRACT = ("log", "exp", "sqrt")
 """Core Lean has none of these. The statement is about all functions that obey the laws that its proof uses."""
 _BY_HAND = ("by_squares", "abs_product")
-"""The laws that `lemmas.lean` proves. For the others, `grind` is enough."""
-_MOST_STEPS = 3000
-"""Equalities between terms."""
+"""The laws that `rules.lean` proves. For the others, `grind` is enough."""
+_EQUALITIES = 3000
+"""The most equalities between terms that a proof may have."""
 
 
 def lean(theorem: Theorem) -> str:
@@ -33,31 +32,19 @@ def lean(theorem: Theorem) -> str:
         raise (NotProvedError if verdict.failures else UndecidedError)(f"the theorem is {verdict}")
     export = _Export(theorem, judgement.outcomes)
     proof = export.proof()
-    if (count := len(export.equalities.steps)) > _MOST_STEPS:
-        raise InputError(f"this is too large for Lean: it has {count:,} equalities, and the limit is {_MOST_STEPS:,}")
-    lemmas = [f"theorem {name} {text}" for text, name in export.equalities.lemmas.items()]
-    lines = [f"-- {quoted(theorem.title, 200)} (the title is not checked)"] if theorem.title else []
-    lines += [
-        "-- Written by symcert. Check it with `lean FILE`.",
-        "-- Read as far as the definition of `Statement`; the theorem `statement` at the end proves it.",
-        _text("opening"),
+    require_at_most(_EQUALITIES, len(export.equalities.steps), "the number of equalities")
+    lines = [
+        template("ranges"),
         "def Statement : Prop :=",
         *(f"  {line}" for line in export.statement()),
         "",
-        _text("lemmas"),
-        *lemmas,
+        template("rules"),
+        *(f"theorem {name} {text}" for text, name in export.equalities.lemmas.items()),
         "",
         "theorem statement : Statement (R := R) := by",
         *(f"  {line}" for line in proof),
-        "",
-        "example : Statement (R := Rat) := statement",
-        "#print axioms statement",
     ]
-    return "\n".join(lines) + "\n"
-
-
-def _text(name: str) -> str:
-    return files(__name__).joinpath(f"{name}.lean").read_text(encoding="utf-8")
+    return document("a theorem", "statement", "\n".join(lines) + "\n", theorem.title)
 
 
 class _Export:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 
 from symcert.errors import InputError
-from symcert.exact.relations import ANY_SIGN
+from symcert.exact.relations import ANY_SIGN, SYMBOLS
 from symcert.exact.syntax import (
     Call,
     Comparison,
@@ -28,7 +28,7 @@ from symcert.kernel.theorems.witnesses import Reading, Signed
 from symcert.model.theorems.laws import LAWS
 from symcert.model.theorems.terms import ONE, ZERO, Position, Statement, position, put, sum_over
 from symcert.render.lean.theorems.equalities import Equalities, congruence
-from symcert.render.lean.theorems.terms import OPERATORS, Writer, identifier, membership, sealed
+from symcert.render.lean.theorems.terms import Writer, identifier, membership, sealed
 
 _WORDS = {"<": "lt", ">": "lt", "<=": "le", ">=": "le", "==": "eq", "!=": "ne"}
 
@@ -42,6 +42,7 @@ def nonempty(size: str) -> str:
 
 
 def _slack(relation: Comparison) -> Tree:
+    """The greater side minus the lesser, even if that is 0, as the lemmas of `rules.lean` have it."""
     lesser_first = relation.operator in ("<", "<=")
     greater, lesser = (relation.right, relation.left) if lesser_first else (relation.left, relation.right)
     return Sum((greater, Negative(lesser)))
@@ -107,7 +108,7 @@ class Prover:
         if self.writer.relation(proved) == self.writer.relation(wanted):
             return proof
         left, right = self.equalities.equal(proved.left, wanted.left), self.equalities.equal(proved.right, wanted.right)
-        return f"(_sides (R := R) (· {OPERATORS[wanted.operator]} ·) {left} {right} {proof})"
+        return f"(_sides (R := R) (· {SYMBOLS[wanted.operator]} ·) {left} {right} {proof})"
 
     def _identity(self, goal: Goal, witness: Tree, parts: list[tuple[Goal, Derivation]]) -> str:
         signed, inner, lines = Reading(goal).read(witness), self, []

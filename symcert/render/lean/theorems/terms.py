@@ -6,20 +6,18 @@ changes nothing else, just as in Lean.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 
 from symcert.derivations.spelling import number
 from symcert.exact.reading import Reader
+from symcert.exact.relations import SYMBOLS
 from symcert.exact.syntax import Call, Comparison, Name, Negative, Number, Power, Product, Reciprocal, Sum, Tree, mapped
 from symcert.model.theorems.scope import Scope
 from symcert.model.theorems.terms import Statement, as_sum, position
+from symcert.render.lean import writing
 
-OPERATORS = {"<": "<", "<=": "≤", "==": "=", "!=": "≠", ">=": "≥", ">": ">"}
 _DEFINED = {"abs": "absolute", "max": "greater", "min": "lesser"}
 _TAKEN = {"R", "Nat", "members", *_DEFINED.values()}
-_GREEK = "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|kappa|lambda|mu|nu|rho|sigma|tau|phi|psi|omega|Delta"
-_NO_KEYWORD = re.compile(rf"(?:[A-Za-z][0-9]*|log|exp|sqrt|{_GREEK})'*")
 _SUM, _PRODUCT, _POWER, _CALL, _ATOM = range(5)
 """How tightly a term binds."""
 
@@ -27,9 +25,7 @@ _SUM, _PRODUCT, _POWER, _CALL, _ATOM = range(5)
 def identifier(name: str) -> str:
     """A user's name, which can be neither a keyword nor one of the file's own names. A law's `$t` is t."""
     name = name.removeprefix("$")
-    if name in _TAKEN or name.startswith("_"):
-        return f"«the {name}»"
-    return name if _NO_KEYWORD.fullmatch(name) else f"«{name}»"
+    return writing.identifier(f"the {name}" if name in _TAKEN or name.startswith("_") else name)
 
 
 def membership(letter: str) -> str:
@@ -83,7 +79,7 @@ class Writer:
         return f"{identifier(variable)} ∈ members (R := R) {self.size(variable)}"
 
     def relation(self, relation: Comparison) -> str:
-        return f"{self.term(relation.left)} {OPERATORS[relation.operator]} {self.term(relation.right)}"
+        return f"{self.term(relation.left)} {SYMBOLS[relation.operator]} {self.term(relation.right)}"
 
     def argument(self, tree: Tree) -> str:
         return self.term(tree, _ATOM)

@@ -1,4 +1,4 @@
-"""Exact numbers as the nearest floats, for tables that other programs read."""
+"""Exact numbers as the nearest floats, for figures and for tables that other programs read."""
 
 import math
 

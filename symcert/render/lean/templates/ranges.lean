@@ -1,15 +1,4 @@
-open Lean.Grind Std
-set_option autoImplicit false
-set_option maxRecDepth 100000
-set_option maxHeartbeats 0
-set_option linter.all false
-set_option linter.unusedVariables false
-set_option linter.unusedSectionVars false
 attribute [local instance] Semiring.natCast Ring.intCast
-noncomputable section
-
--- R is any ordered field: the rationals, the reals, …
-variable {R : Type} [Field R] [LE R] [LT R] [LawfulOrderLT R] [IsLinearOrder R] [OrderedRing R]
 
 /-- The numbers 1, …, m. An index is one of them, and an array is a function of its indices. -/
 def members : Nat → List R
