@@ -63,6 +63,10 @@ GROUPS = {
     "claims": ("model/claims model/indexed_reading", "model/claims"),
     "walls": ("exact/walls", "signs/walls"),
     "semidefinite": ("kernel/semidefinite kernel/sparse_semidefinite", "kernel/programs kernel/semidefinite"),
+    "programs": (
+        "model/program model/program_reading model/program_arrays model/coefficients model/polynomials",
+        "model/program_meaning model/program_input kernel/programs",
+    ),
     "nonlinear": ("kernel/lagrangian kernel/convexity kernel/rates model/formulas", "kernel/nonlinear"),
     "signs": (
         "exact/refutations exact/region exact/relations exact/roots exact/satisfy",

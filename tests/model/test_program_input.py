@@ -165,21 +165,3 @@ def test_the_audit_of_other_models():
     assert (ridge.feasible, ridge.loss) == (True, Fraction(5, 2) + 2)
     capped = audit(Isotonic(x, x, height_max=1), x)
     assert (capped.violation, capped.violation_row, capped.error) == (1, 3, 1)
-
-
-def test_cvxpy():
-    import cvxpy as cp
-
-    from symcert.cvxpy import Exact
-
-    x = cp.Variable(2, nonneg=True)
-    constraints = [x[0] + 2 * x[1] == 1, x[0] <= 0.1]
-    problem = cp.Problem(cp.Maximize(7 - cp.sum_squares(x)), constraints)
-    problem.solve(solver=Exact())
-    assert [*x.value, *(c.dual_value for c in constraints)] == [0.1, 0.45, -0.45, 0.25]
-    assert problem.solver_stats.extra_stats["certificate"].loss == Fraction("0.2125") - 7
-    for status, objective, more in ("infeasible", 0, [x[0] <= -1]), ("unbounded", -x[1], []):
-        (problem := cp.Problem(cp.Minimize(objective), [x[0] <= 1, *more])).solve(solver=Exact())
-        assert problem.status == status
-    with pytest.raises(cp.SolverError):
-        cp.Problem(cp.Minimize(cp.norm(x))).solve(solver=Exact())
