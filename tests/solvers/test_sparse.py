@@ -117,6 +117,26 @@ def test_numbers_that_no_units_bring_together():
     assert best.loss == 10**90
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", [13, 22, 33, 42])
+def test_numbers_past_the_range_of_floats_are_solved_in_silence(seed, capfd):
+    random = np.random.default_rng(seed)
+
+    def wild(low, high, *shape):
+        digits = random.integers(low, high, shape)
+        sizes = [Fraction(10) ** int(random.choice([0, 0, 0, 0, 35, -35, 400, -400])) for _ in digits.flat]
+        return digits.astype(object) * np.reshape(sizes, shape)
+
+    lb = wild(-2, 2, 4)
+    ub = [*(lb + wild(0, 2, 4))[:3], None]
+    problem = Program.from_arrays(
+        np.diag(wild(0, 3, 4)), wild(-2, 3, 4), wild(-2, 3, 3, 4), wild(-1, 4, 3), lb=lb, ub=ub
+    )
+    ours, theirs = solve(problem, "fast"), solve(problem, "symbolic")
+    assert (ours.outcome, ours.loss) == (theirs.outcome, theirs.loss)
+    assert capfd.readouterr() == ("", "")
+
+
 def test_of_many_optima_one_has_short_numbers():
     best = solve(Program.from_arrays(np.ones((7, 7)), [-10] * 7, lb=0, ub=3))
     assert sum(best.values.values()) == 10

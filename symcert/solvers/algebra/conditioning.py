@@ -65,6 +65,7 @@ def _digit_bits(matrix: sparse.csc_array) -> int:
 
 
 def _factorised(matrix: sparse.csc_array) -> Any:
+    """SuperLU's factors, or None for a matrix that is singular by its pattern or has a pivot of exactly zero."""
     if not matrix.nnz or _structural_rank(matrix) < matrix.shape[0]:
         return None  # SuperLU would print errors
     try:

@@ -36,15 +36,15 @@ class LiftedCore:
 
     def substitute(self, substitution: Substitution, transposed: bool) -> None:
         """Find its unknowns from its equations' right sides. Raises IllConditionedError if floats fail after all."""
-        equations, unknowns = (self.columns, self.rows) if transposed else (self.rows, self.columns)
+        by_row = self.rows, self.at_row, self.row_exponents
+        by_column = self.columns, self.at_column, self.column_exponents
+        (equations, i, of_i), (unknowns, j, of_j) = (by_column, by_row) if transposed else (by_row, by_column)
         right = [substitution.right[i] for i in equations]
         if not any(right):
             return
         if not transposed:
             right = [value * scale for value, scale in zip(right, self.scales.tolist())]
         whole, common = _whole(right)
-        i, j = (self.at_column, self.at_row) if transposed else (self.at_row, self.at_column)
-        of_i, of_j = (self.row_exponents, self.column_exponents)[:: -1 if transposed else 1]
         found = solve_sparse(i, j, self.entries, np.array(whole, object), of_i, self.bits, of_j)
         for equation in equations:
             substitution.right[equation] = ZERO
@@ -53,6 +53,7 @@ class LiftedCore:
             substitution.solution[unknown] = fmpq(top)
 
     def part(self) -> dict[int, Line]:
+        """Its rows in rationals again, for elimination."""
         rows: dict[int, Line] = {row: {} for row in self.rows}
         for i, j, entry in zip(self.at_row.tolist(), self.at_column.tolist(), self.entries.tolist()):
             rows[self.rows[i]][self.columns[j]] = fmpq(entry, self.scales[i])
@@ -60,7 +61,7 @@ class LiftedCore:
 
 
 def lifted_core(core: dict[int, Line], nonsingular: bool) -> LiftedCore | None:
-    """None if floats cannot solve it."""
+    """The core with each row in integers, and balanced so that no entry exceeds 1. None if floats cannot solve it."""
     rows = np.array(list(core))
     at_row = np.repeat(np.arange(len(core)), [len(row) for row in core.values()])
     columns, at_column = np.unique([j for row in core.values() for j in row], return_inverse=True)

@@ -67,7 +67,7 @@ class Elimination:
             if not count or len(self.columns.get(j, ())) != count:
                 continue  # the column has changed since it was queued, and was queued again
             step = self._removed(min(self.columns[j], key=lambda i: len(self.rows[i])), j)
-            cost = self._cost(step)
+            cost = self._accounted(step)
             work += cost
             still_to_come = cost * min(len(self.rows), len(self.columns)) / 3  # as if the rest were dense
             if work + still_to_come > most_work:
@@ -100,9 +100,10 @@ class Elimination:
                     del row[j]
                     self.columns[j].remove(i)
 
-    def _cost(self, step: Step) -> float:
-        """In operations on short fractions. The gcds of long ones take as long as one for each 100 bits, and more."""
+    def _accounted(self, step: Step) -> float:
+        """Count the room that a step keeps, and return its cost in operations on short fractions."""
         bits = max(entry.height_bits() for entry in (step.pivot, *step.beside.values()))
         self._bits += (bits // 2 + OVERHEAD) * (len(step.beside) + len(step.below))
         require_room(self._bits)
-        return float((len(step.beside) + 1) * (len(step.below) + 1) * (1 + (bits / 100) ** 1.25))
+        per_operation = 1 + (bits / 100) ** 1.25  # the gcds of long fractions grow a little faster than their length
+        return float((len(step.beside) + 1) * (len(step.below) + 1) * per_operation)

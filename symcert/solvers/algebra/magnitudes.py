@@ -14,6 +14,8 @@ from symcert.solvers.scaling import integers
 
 PASSES = 12
 """Of balancing rows against columns. Most of the gain comes in the first few."""
+HUGE = 2.0**900
+"""It leaves room in a float for the binary places that are kept."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +46,8 @@ def _split(integers: Array) -> tuple[Array, Array]:
 
 
 def exactly(values: Array, shift: Array, places: int = 52) -> Column:
-    """The floats, rounded to some binary places, times 2^shift."""
+    """The floats, rounded to some binary places, times 2^shift. Those past ±HUGE count as that, and NaN as 0."""
+    values = np.nan_to_num(values).clip(-HUGE, HUGE)
     tops = np.array([int(value) for value in np.rint(np.ldexp(values, places)).tolist()], object)
     least = min(int(shift.min(initial=0)) - places, 0)
     shifts, which = distinct(shift.astype(np.int64) - places - least)

@@ -40,8 +40,10 @@ from symcert.model.simplifying import tidy
 from symcert.solvers.nonlinear.numbers import Floats, at, fraction, smallness
 from symcert.solvers.nonlinear.radicals import real_root, simplest
 
-WORK, STEP, BITS_PER_TERM = 10_000, 20, 200
-"""The terms that may be met in all, which take a second or two; and what a step, and a length, count as in terms."""
+WORK = 10_000
+"""The terms that may be met in all, which take a second or two."""
+STEP, BITS_PER_TERM = 20, 200
+"""A step counts as so many terms in itself, and so many bits of coefficients count as one more."""
 BRANCHES = 3
 """The steps that are tried from any one system."""
 TERMS, BITS = 200, 20_000
@@ -49,8 +51,11 @@ TERMS, BITS = 200, 20_000
 GROWTH = 3000
 """So is a substitution that might give more terms, since they are all made before any cancel."""
 VANISHING = 1e-7
+"""A value that is this small beside its terms at the root in floats is taken to be zero at the exact one."""
 SIMPLE = 60
 """The largest denominator of a fraction that is guessed from a float."""
+SAME = 1e-11
+"""It must be this near to the float. Two such fractions are over 1e-4 apart, so that is rarely chance."""
 
 Step = Callable[[], Assignment | None]
 Terms = list[tuple["Monomial", fmpq]]
@@ -77,6 +82,7 @@ class Elimination:
                 yield {name: tidy(self._put(value, chosen)) for name, value in (found | chosen).items()}
 
     def _solved(self, equations: list[Value]) -> Assignment | None:
+        """Formulas for some unknowns, in the others, under which all the equations hold. None if it gives up."""
         self.work += STEP + sum(len(terms(equation)) + bits(equation) // BITS_PER_TERM for equation in equations)
         if self.work > WORK or any(len(terms(one)) > TERMS or bits(one) > BITS for one in equations):
             return None
@@ -94,6 +100,7 @@ class Elimination:
         return None
 
     def _moves(self, value: Value) -> bool:
+        """Whether it depends on an unknown."""
         return not names(value).isdisjoint(self.unknowns)
 
     def _moving(self, value: Value) -> list[Variable]:
@@ -104,6 +111,7 @@ class Elimination:
         return simplest(substitute(value, values), self.near)
 
     def _vanishing_factor(self, equation: Value) -> Value:
+        """The factor that is nearest to zero in floats. Of several that vanish, one with an unknown."""
         top = numerator(equation)
         factors: list[Value] = [*top.factors[1]] if isinstance(top, RationalFunction) else [ZERO]
         return min(factors, key=lambda factor: (max(smallness(factor, self.near), VANISHING), not self._moves(factor)))
@@ -128,15 +136,18 @@ class Elimination:
                 others = names(*(symbol(other) for other in moving if other != variable))
                 own = [k for k, name in enumerate(self.unknowns) if name in names(symbol(variable)) - others]
                 if own and isinstance(variable, str | Logarithm | Exponential):
-                    rank = min(length, 3), not isinstance(variable, str), degree_in(equation, variable)
-                    options.append(((len(moving) > 1, *rank, own[0], length), equation, variable))
+                    is_mixed, is_function = len(moving) > 1, not isinstance(variable, str)
+                    rank = is_mixed, min(length, 3), is_function, degree_in(equation, variable), own[0], length
+                    options.append((rank, equation, variable))
         for _, equation, variable in sorted(options, key=lambda option: option[0]):
             with suppress(UndecidedError, ZeroDivisionError):
                 if (level := self._level(equation, variable)) is not None:
                     yield partial(self._with, variable, level, [other for other in equations if other != equation])
 
     def _level(self, equation: Value, variable: Variable) -> Value | None:
-        """For an equation that is linear or quadratic in a power of the variable. No unknown may end under a root."""
+        """The variable's value, if the equation is a u² + b u + c = 0 in a power u of it, and no unknown ends under a
+        root.
+        """
         step = gcd(*(dict(powers).get(variable, 0) for powers in terms(equation)))
         if degree_in(equation, variable) > 2 * step:
             return None
@@ -158,6 +169,7 @@ class Elimination:
         return None if any(f.index and self._moves(symbol(f)) for f in functions(level)) else level
 
     def _with(self, variable: Variable, level: Value, others: list[Value]) -> Assignment | None:
+        """Solve the other equations, given that an unknown, or a logarithm or exponential of one, has this level."""
         if not isinstance(variable, str):
             inner = exp(level) if isinstance(variable, Logarithm) else simplest(log(level), self.near)
             return self._solved([variable.arguments[0] - inner, *others])
@@ -207,6 +219,7 @@ class Elimination:
             left = [equation for equation in left if equation not in having]
 
     def _divided(self, long: Value, short: Value, variable: Variable, equations: list[Value]) -> Assignment | None:
+        """Solve the equations with `long` replaced by its pseudo-remainder on division by `short`."""
         degree, leading = max(powers_of(short, variable).items())
         if smallness(leading, self.near) < VANISHING:
             shorter = short - leading * symbol(variable) ** degree
@@ -223,7 +236,7 @@ class Elimination:
         """Take an unknown to be the simple fraction that it seems to be, as 0 is for exp(x) + x = 1."""
         for name in self.unknowns:
             simple = fraction(self.near[name], SIMPLE)
-            if name in names(*equations) and abs(float(simple) - self.near[name]) < 1e-11:
+            if name in names(*equations) and abs(float(simple) - self.near[name]) < SAME:
                 yield partial(self._with, name, simple, equations)
                 return
 

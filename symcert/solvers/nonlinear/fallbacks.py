@@ -20,6 +20,8 @@ from symcert.solvers.nonlinear.local import Local, descend
 from symcert.solvers.nonlinear.numbers import at, fraction
 
 VIOLATION = "s′"
+MOST_RAYS = 8
+"""Each costs a check by the kernel."""
 
 
 def least_violation(form: Formulas) -> Formulas:
@@ -49,7 +51,7 @@ def rays(form: Formulas, runaways: list[Local]) -> Iterator[Solution]:
             starts.append(point)
     ends = (np.array([local.point[name] for name in form.names]) for local in runaways)
     directions = (tuple(fraction(x, most) for x in end / np.abs(end).max()) for end in ends for most in (1, 20))
-    for start, ray, ahead in islice(product(starts, dict.fromkeys(directions), (0, 10)), 8):
+    for start, ray, ahead in islice(product(starts, dict.fromkeys(directions), (0, 10)), MOST_RAYS):
         values = Column.of(start[name] + ahead * step for name, step in zip(form.names, ray))
         yield Solution.of(outcome="unbounded", values=values, ray=Column.of(ray))
 
@@ -58,6 +60,7 @@ def bound(form: Formulas, best: Local, gap: fmpq) -> Solution | None:
     """A feasible point and multipliers in short decimals, which should show that gap."""
     digits = len(str((1 / gap).ceil())) + 2
     amounts = best.multipliers()
+    # If rounding the optimum leaves it infeasible, round that of tighter constraints, which costs a quarter of the gap.
     margin = gap / (4 * (1 + int(sum(map(abs, amounts.values())))))
     for room in ZERO, margin:
         rows = tuple(c if c.equality else replace(c, side=c.side + room) for c in best.form.constraints)

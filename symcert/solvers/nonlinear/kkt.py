@@ -15,10 +15,13 @@ from symcert.exact.values import ZERO, Value, names, substitute, symbol
 from symcert.model.formulas import Assignment, Formulas
 from symcert.signs.probing import meets
 from symcert.solvers.nonlinear.elimination import Elimination
-from symcert.solvers.nonlinear.local import ACTIVE, Local, descend, polished
+from symcert.solvers.nonlinear.local import Local, descend, polished
 from symcert.solvers.nonlinear.numbers import Floats, smallness
 from symcert.solvers.nonlinear.radicals import simplest
 from symcert.solvers.nonlinear.smoothing import without_tips
+
+ROUNDING = 1e-9
+"""Beside its terms, an identity is smaller than this in floats. Any other value is about as large as the move."""
 
 
 @dataclass(frozen=True)
@@ -97,4 +100,4 @@ def _is_identity(value: Value, point: Floats) -> bool:
     """Whether a value that is zero at some parameters seems to be so near them too."""
     random = np.random.default_rng(0)
     moved = {name: point[name] + 1e-2 * random.random() * (abs(point[name]) or 1) for name in sorted(names(value))}
-    return smallness(value, moved) < ACTIVE**2 * 1e3
+    return smallness(value, moved) < ROUNDING

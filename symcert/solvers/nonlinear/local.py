@@ -13,6 +13,7 @@ from symcert.model.formulas import Formulas
 from symcert.solvers.nonlinear.numbers import Floats, at, slopes, smallness
 
 POINTS = 400
+"""Random points among which the starts of descents are chosen."""
 UNDEFINED, INSIDE = 1e30, 1e-9
 """A descent takes an undefined value to be this large, and keeps this far inside a strict inequality."""
 ITERATIONS, NEWTON_STEPS = 80, 80
@@ -40,9 +41,9 @@ class Local:
 
     @property
     def is_feasible(self) -> bool:
-        sides = [(constraint, at(constraint.side, self.point)) for constraint in self.form.constraints]
         active = self.active()
-        return self.value < np.inf and all(k in active or (g < 0 and not c.equality) for k, (c, g) in enumerate(sides))
+        others = (constraint for k, constraint in enumerate(self.form.constraints) if k not in active)
+        return self.value < np.inf and all(not one.equality and at(one.side, self.point) < 0 for one in others)
 
     def active(self) -> list[int]:
         sides = (constraint.side for constraint in self.form.constraints)
@@ -56,7 +57,10 @@ class Local:
             return {}
         values = [self.form.function, *(sign * constraints[k].side for k, sign in signed)]
         gradients = slopes(values, self.form.names, self.point)
-        amounts = nnls(gradients[1:].T, -gradients[0], maxiter=100 * len(signed))[0]
+        try:
+            amounts = nnls(gradients[1:].T, -gradients[0], maxiter=100 * len(signed))[0]
+        except RuntimeError:  # it reached that many steps
+            return {}
         return {k: sign * amount for (k, sign), amount in zip(signed, amounts) if amount > 0}
 
 
@@ -78,8 +82,9 @@ def starts(form: Formulas, cloud: Floats, count: int) -> list[Floats]:
         wrong = np.nan_to_num(np.where(np.isin(np.sign(side), [*relation.signs]), 0, np.abs(side)), nan=UNDEFINED)
         violation += wrong
         outside += 0 if 0 in relation.signs else wrong > 0
-    orders = np.lexsort((value, violation, outside)), np.lexsort((zeros, outside))
-    chosen = [*dict.fromkeys(np.column_stack(orders).ravel().tolist())][:count]
+    best_first, by_chance = np.lexsort((value, violation, outside)), np.argsort(outside, kind="stable")
+    in_turns = np.column_stack([best_first, by_chance]).ravel().tolist()
+    chosen = list(dict.fromkeys(in_turns))[:count]
     return [{name: numbers[k] if np.ndim(numbers) else numbers for name, numbers in cloud.items()} for k in chosen]
 
 
@@ -89,28 +94,37 @@ def descend(form: Formulas, start: Floats) -> Local:
     def point(x: Any) -> Floats:
         return start | dict(zip(form.names, x))
 
-    def numbers(x: Any, values: Sequence[Value], margins: Any = 0, undefined: float = -UNDEFINED) -> Any:
-        found = np.array([at(value, point(x)) for value in values]) - margins
+    def numbers(x: Any, values: Sequence[Value], undefined: float) -> Any:
+        found = np.array([at(value, point(x)) for value in values])
         return np.nan_to_num(found, nan=undefined, posinf=UNDEFINED, neginf=-UNDEFINED)
 
-    def gradients(x: Any, values: Sequence[Value], *_: Any) -> Any:
-        return slopes(values, form.names, point(x))
+    def constraint(kind: str, values: list[Value], margins: Any = 0) -> dict[str, Any]:
+        """SciPy's "ineq" means that its function is not negative."""
+        return {
+            "type": kind,
+            "fun": lambda x: numbers(x, values, -UNDEFINED) - margins,
+            "jac": lambda x: slopes(values, form.names, point(x)),
+        }
 
-    above = [r for r in form.feasible if r.operator not in ("==", "!=") and form.moves(r.value)]
-    rows = {
-        "ineq": ([r.value if 1 in r.signs else -r.value for r in above], [INSIDE * (0 not in r.signs) for r in above]),
-        "eq": (_independent([r.value for r in form.feasible if r.operator == "=="], form.names, start), 0),
-    }
+    def gradient(x: Any) -> Any:
+        return slopes([form.function], form.names, point(x))[0]
+
+    constraints = []
+    if inequalities := [r for r in form.feasible if r.operator not in ("==", "!=") and form.moves(r.value)]:
+        margins = np.array([0 if 0 in r.signs else INSIDE for r in inequalities])
+        constraints.append(constraint("ineq", [r.value if 1 in r.signs else -r.value for r in inequalities], margins))
+    if equalities := _independent([r.value for r in form.feasible if r.operator == "=="], form.names, start):
+        constraints.append(constraint("eq", equalities))
     with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
         x = np.array([start[name] for name in form.names])
         for _ in range(2):  # the second pass starts with a fresh Hessian, at the scale of the first one's answer
-            scale = 1 / np.clip(np.abs(gradients(x, [form.function])).max(), 1, UNDEFINED)
+            scale = 1 / np.clip(np.abs(gradient(x)).max(), 1, UNDEFINED)
             found = minimize(
-                lambda x, scale=scale: scale * numbers(x, [form.function], undefined=UNDEFINED)[0],
+                lambda x, scale=scale: scale * numbers(x, [form.function], UNDEFINED)[0],
                 x,
-                jac=lambda x, scale=scale: scale * gradients(x, [form.function])[0],
+                jac=lambda x, scale=scale: scale * gradient(x),
                 method="SLSQP",
-                constraints=[{"type": k, "fun": numbers, "jac": gradients, "args": r} for k, r in rows.items() if r[0]],
+                constraints=constraints,
                 options={"ftol": 1e-15, "maxiter": ITERATIONS},
             )
             x = found.x if np.isfinite(found.x).all() else x

@@ -34,7 +34,8 @@ def slopes(values: Sequence[Value], names: Sequence[str], point: Floats) -> Any:
     """The Jacobian, with a row for each value. At the edge of a domain the difference is taken on one side."""
     n, x = len(names), np.array([point[name] for name in names])
     steps = DIFFERENCE * (np.abs(x) + 1e-2)
-    around = point | dict(zip(names, np.vstack([x + np.diag(steps), x - np.diag(steps), [x]]).T))
+    probes = np.vstack([x + np.diag(steps), x - np.diag(steps), [x]])  # a step up in each name, a step down, and none
+    around = point | dict(zip(names, probes.T))
     found = np.array([at(value, around) + np.zeros(2 * n + 1) for value in values]).reshape(len(values), 2 * n + 1)
     with np.errstate(all="ignore"):
         right, left = (found[:, :n] - found[:, -1:]) / steps, (found[:, -1:] - found[:, n:-1]) / steps

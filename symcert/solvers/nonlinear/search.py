@@ -38,10 +38,16 @@ from symcert.solvers.symbolic.regions import essential, inner_point, reduced, ti
 
 SIZE = 60
 """The most variables and constraints together."""
-PIECES, STARTS = 64, 8
-"""The most smooth programs into which kinks may split one, and the descents that are shared among them."""
-CASES, RETRIES = 40, 3
-"""The most cases, and the most points that the kernel may find to be better before the search gives up."""
+PIECES = 64
+"""The most smooth programs into which kinks may split one."""
+STARTS = 8
+"""Descents from different points, which are shared among those programs."""
+CASES = 40
+"""The most cases of a family."""
+RETRIES = 3
+"""The most points that the kernel may find to be better before the search gives up."""
+AS_GOOD = 1e-4
+"""Descents whose values differ by less than this share may have reached the same optimum."""
 USUAL_GAP = fmpq(1, 10**6)
 """The bound that is tried for the message, when none was asked for."""
 
@@ -97,6 +103,8 @@ def with_multipliers(problem: NonlinearProgram, case: Case) -> Solution | None:
 
 
 class Search:
+    """Finds the cases of one program, each of which the kernel has already accepted."""
+
     def __init__(self, problem: NonlinearProgram, gap: Any) -> None:
         self.problem, self.form, self.gap = problem, problem.form, gap
 
@@ -145,6 +153,7 @@ class Search:
         return None
 
     def _without_formula(self, piece: Region, sample: Point, optima: list[Local]) -> Case:
+        """A case that is infeasible, unbounded or within the gap. Otherwise UndecidedError says what was found."""
         place = f" at {describe(sample)}" if sample else ""
         if not optima:
             if case := self._infeasible(piece, sample):
@@ -153,15 +162,17 @@ class Search:
         if ray := self._ray(optima):
             return ray
         best = optima[0]
-        near = ", ".join(f"{name} ≈ {best.point[name] + 0:.7g}" for name in self.form.names)
+        near = ", ".join(f"{name} ≈ {best.point[name]:z.7g}" for name in self.form.names)
         if best.is_far or (system := system_at(best)) is None:
             raise UndecidedError(
                 f"no KKT point was found{place}: the search ended at {near}. "
                 "The optimum may not be attained, or have no multipliers"
             )
-        message = f"no closed form was found for the optimum, which seems to be at {near}{place.replace('at', 'if', 1)}"
+        message = f"no closed form was found for the optimum, which seems to be at {near}"
+        if sample:
+            raise UndecidedError(f"{message} if {describe(sample)}")
         gap = self.gap or USUAL_GAP
-        solution = None if sample else fallbacks.bound(self.form, Local(system.form, system.root), gap)
+        solution = fallbacks.bound(self.form, Local(system.form, system.root), gap)
         if solution is None or self._fault(Case((), solution), in_haste=not self.gap) is not None:
             raise UndecidedError(message)
         if self.gap:
@@ -196,7 +207,7 @@ class Search:
 
 
 def _merged(relations: list[Relation]) -> list[Relation]:
-    """With t < 5 for t <= 5 and t != 5."""
+    """One relation for each value, such as t < 5 for t <= 5 and t != 5."""
     signs = {relation.value: known_signs(relation.value, relations) for relation in relations}
     return [Relation.among(value, own) if own else FALSE for value, own in signs.items()]
 
@@ -217,7 +228,7 @@ def _local_optima(form: Formulas, parameters: Floats, also: Floats) -> list[Loca
 def _best_formula(optima: list[Local], sample: Point) -> Formula | None:
     """From the first of the descents that are as good as the best, and that ended near a KKT point."""
     for local in optima:
-        if local.is_far or local.value > optima[0].value + 1e-4 * (1 + abs(optima[0].value)):
+        if local.is_far or local.value > optima[0].value + AS_GOOD * (1 + abs(optima[0].value)):
             break
         with suppress(ZeroDivisionError):
             if (system := system_at(local)) is not None:
@@ -235,7 +246,7 @@ def _generic_point(region: Region, near: Point | None = None) -> Point | None:
     point, random = inner_point(region) if near is None else near, Random(0)
     if point is None or any(isinstance(value, Root) for value in point.values()):
         return point
-    for name in list(point):
+    for name in list(point):  # move it by an odd fraction, as far as stays in the region
         steps = (sign * fmpq(random.randint(40, 90), 101) / 4**k for k in range(8) for sign in (1, -1))
         moved = (point | {name: point[name] + step} for step in steps)
         point = next((other for other in moved if meets(region.assumptions, other)), point)

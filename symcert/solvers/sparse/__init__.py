@@ -21,6 +21,8 @@ from symcert.solvers.sparse.program import Answer, Point, QuadraticProgram
 
 __all__ = ["Answer", "QuadraticProgram", "roughly", "solve"]
 
+READABLE_INTEGER = 10**6
+
 
 def roughly(program: QuadraticProgram) -> Column | None:
     """Values near an optimum and well inside the set of all optima, or None if there seems to be none."""
@@ -35,7 +37,7 @@ def solve(program: QuadraticProgram, central: bool = False) -> Answer:
     """
     balanced, n = Balanced(program), program.n
     point = find_optimum(balanced, zeros(n), known_to_exist=False, central=central)
-    if point is None:
+    if point is None:  # floats saw no optimum: is anything feasible, and then is there a ray?
         units = exactly(np.ones(n + program.m), balanced.value_units, places=0)
         relaxed = _sure_optimum(witnesses.least_violation(program, units))
         if relaxed.x[n] != 0:
@@ -58,4 +60,4 @@ def _normalised(direction: Column) -> Column:
     """Its multiple in short integers if there is one, and otherwise the one whose largest entry is 1 in size."""
     whole = in_integers(direction)
     largest = int(abs(whole.tops).max())
-    return whole if largest < 10**6 else Column(whole.tops, [largest])
+    return whole if largest < READABLE_INTEGER else Column(whole.tops, [largest])

@@ -47,20 +47,21 @@ class Equations:
         self, program: QuadraticProgram, held: Array, weak: Array | None = None, nonsingular: bool = False
     ) -> None:
         self.program, self.held, n = program, held, program.n
-        priced = held if weak is None else held & ~weak
-        self.free, self.pulling = np.flatnonzero(~held[:n]), np.flatnonzero(priced[n:])
-        self.unpriced, self.active = np.flatnonzero(~priced[:n]), np.flatnonzero(held[n:])
+        has_price = held if weak is None else held & ~weak
+        self.free, self.priced = np.flatnonzero(~held[:n]), np.flatnonzero(has_price[n:])
+        """The unknowns: the variables whose values are to be found, and the rows whose multipliers are."""
+        self.unpriced, self.active = np.flatnonzero(~has_price[:n]), np.flatnonzero(held[n:])
+        """The equations: the variables whose prices are given, and the rows whose values are."""
         hessian, matrix = program.hessian.part(self.unpriced, self.free), program.matrix.part(self.active, self.free)
         self.is_split = weak is None and not len(hessian.rows)
         if self.is_split:
             self.system = System(matrix, nonsingular)
             solved = np.append(self.system.columns, len(self.free) + self.system.rows)
         else:
-            self.system = System(
-                Matrix.saddle(hessian, program.matrix.part(self.pulling, self.unpriced), matrix), nonsingular
-            )
+            gradients = program.matrix.part(self.priced, self.unpriced)
+            self.system = System(Matrix.saddle(hessian, gradients, matrix), nonsingular)
             solved = self.system.columns
-        self.dependent: Index = np.delete(np.append(self.free, n + self.pulling), solved)
+        self.dependent: Index = np.delete(np.append(self.free, n + self.priced), solved)
 
     def point(self, levels: Column, costs: Column, near: Point | None = None) -> Point:
         """The unknowns that are left open take their values from the point `near`, or else are 0."""
@@ -79,5 +80,5 @@ class Equations:
             both = self.system.solve(Column.joined(prices, sides))
             steps = both[: len(self.free)], both[len(self.free) :]
         values += spread(steps[0], self.free, n)
-        multipliers += spread(steps[1], self.pulling, program.m)
+        multipliers += spread(steps[1], self.priced, program.m)
         return program.point(values, multipliers, costs)

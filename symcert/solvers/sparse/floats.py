@@ -17,7 +17,9 @@ from symcert.solvers.algebra.magnitudes import Magnitudes, balanced, largest_by
 from symcert.solvers.sparse.program import Point, QuadraticProgram
 
 FAR_UNITS = 40
-"""Bits."""
+"""Bits by which the units as written may differ from the balanced ones. Floats have only 53."""
+LOWER_PRICES = 8
+"""Bits by which `with_low_prices` makes prices smaller."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +76,7 @@ class Balanced:
 
     def with_low_prices(self) -> Balanced:
         """Multipliers are often far larger than the costs, by which the objective's unit was chosen."""
-        return Balanced(self.program, (self.value_units, self.objective_unit + 8))
+        return Balanced(self.program, (self.value_units, self.objective_unit + LOWER_PRICES))
 
     def around(self, point: Point, value_zoom: int = 0, price_zoom: int = 0) -> View:
         """Values are magnified by 2^value_zoom and prices by 2^price_zoom. Under a hessian these must be equal."""
@@ -92,13 +94,20 @@ def _units(program: QuadraticProgram, entries: Magnitudes, curvatures: Magnitude
     present, diagonal = entries.mantissas != 0, (p.rows == p.columns) & (curvatures.mantissas != 0)
     rows, columns, sizes = a.rows[present], a.columns[present], entries.exponents[present]
     curved, curvature_sizes = p.rows[diagonal], curvatures.exponents[diagonal]
-    # The roots of the hessian's diagonal are balanced as one more row, which counts as much as all the others.
+
+    # 1. Balance the columns. The roots of the hessian's diagonal are one more row, which counts as much as the rest.
     votes = np.maximum(np.bincount(columns, minlength=n)[curved], 1)
     all_rows, all_columns = np.append(rows, np.full(votes.sum(), m)), np.append(columns, curved.repeat(votes))
     of_variables = -balanced(all_rows, all_columns, np.append(sizes, curvature_sizes.repeat(votes) / 2), (m + 1, n))
+
+    # 2. Give each row the unit in which its largest entry is between 1 and 2.
     units = np.append(of_variables, largest_by(rows, sizes + of_variables[columns], m) - 1)
+
+    # 3. That leaves a common factor free. Choose it so that the median limit is about 1.
     limits = Magnitudes.of(Column.joined(program.limits.low, program.limits.high))
     units += _median((limits.exponents - np.tile(units, 2))[limits.mantissas != 0])
+
+    # 4. Give the objective the unit in which the median cost or curvature is about 1.
     costs = Magnitudes.of(program.linear)
     cost_sizes = (costs.exponents + units[:n])[costs.mantissas != 0]
     return units, _median(np.append(cost_sizes, curvature_sizes + 2 * units[curved]))

@@ -55,15 +55,15 @@ def find_optimum(balanced: Balanced, start: Column, known_to_exist: bool, centra
     searches = [_refinements(search, guess, known_to_exist)]
     if isinstance(search, Interior):
         searches += [_in_other_units(balanced, origin, way) for way in (Balanced.as_written, Balanced.with_low_prices)]
-    trials: list[_Trial] = []
+    best: list[_Trial] = []
     for trial in _in_turns(searches):
         if trial is None:
             return None
         if not trial.fault_count:
             return trial.point if central else _in_short_numbers(program, trial)
-        trials = [_best([*trials, trial])]
-        progress.report(f"refining, with {counted(trials[0].fault_count, 'condition')} still to meet")
-    return _finished(balanced, trials[0])
+        best = [_best([*best, trial])]
+        progress.report(f"refining, with {counted(best[0].fault_count, 'condition')} still to meet")
+    return _finished(balanced, best[0])
 
 
 def _refinements(search: Simplex | Interior, first: Guess, known_to_exist: bool) -> Iterator[_Trial | None]:
@@ -86,6 +86,7 @@ def _in_other_units(balanced: Balanced, origin: Point, way: Callable[[Balanced],
 
 
 def _in_turns(searches: list[Iterator[_Trial | None]]) -> Iterator[_Trial | None]:
+    """One trial from each search in turn, until all have ended."""
     waiting = deque(searches)
     while waiting:
         search = waiting.popleft()

@@ -9,7 +9,7 @@ method of Dantzig and Lemke. The random widths break the ties of a degenerate pr
 from __future__ import annotations
 
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import fmpq
@@ -19,12 +19,14 @@ from symcert.errors import counted
 from symcert.exact.column import Column
 from symcert.exact.limits import Effort
 from symcert.exact.values import ZERO
-from symcert.model.linear import zeros
+from symcert.model.linear import spread, zeros
 from symcert.solvers.sparse.basis import Basis, Equations
 from symcert.solvers.sparse.program import Point, QuadraticProgram, choose
 
 MOST_WORK = 12_000_000
 """A minute or two of pivots."""
+WORK_FOR_ANY_PIVOT, BITS_PER_UNIT = 1000, 2000
+"""A pivot counts this much in itself, and for each coefficient 1, and 1 more for each so many bits of its numbers."""
 
 
 def pivoted(program: QuadraticProgram, basis: Basis, value_widths: Column, price_widths: Column) -> Point | None:
@@ -35,7 +37,6 @@ def pivoted(program: QuadraticProgram, basis: Basis, value_widths: Column, price
         equations = Equations(program, path.held.copy(), nonsingular=True)
         point = equations.point(Column.of(path.levels), program.linear)
         faults = np.flatnonzero(program.faults(point)).tolist()
-
         if not faults:
             return point
         effort.spend(_work(program, point))
@@ -46,10 +47,19 @@ def pivoted(program: QuadraticProgram, basis: Basis, value_widths: Column, price
 
 
 def _work(program: QuadraticProgram, point: Point) -> int:
-    """That of one pivot: some for any program, and for each entry more as the numbers grow longer."""
     entries = len(program.matrix.rows) + len(program.hessian.rows) + len(point.x)
     bits = int(max(*point.x.bottoms.tolist(), *point.y.bottoms.tolist())).bit_length()
-    return 1000 + entries * (1 + bits // 2000)
+    return WORK_FOR_ANY_PIVOT + entries * (1 + bits // BITS_PER_UNIT)
+
+
+class _Stop(NamedTuple):
+    """After so much `time`, x_j (if `is_value`) or y_j reaches this `end` of its interval, on this `side`."""
+
+    time: fmpq
+    j: int
+    is_value: bool
+    side: int
+    end: fmpq
 
 
 class _Path:
@@ -65,7 +75,8 @@ class _Path:
         no_costs = zeros(self.program.n)
         values, rates = self._basic(point), self._basic(equations.point(Column.of(self.drifts), no_costs))
         tau, k, side, end = max(self._arrival(j, values[j], rates[j]) for j in faults)
-        push = Column(-side * (np.arange(len(self.held)) == k).astype(np.int64))
+        # The basic quantity of k has reached its end. See how all respond if its partner is pushed off its level.
+        push = spread(Column([-side]), np.array([k]), len(self.held))
         response = self._basic(equations.point(push, no_costs))
         if response[k] != 0:
             self._hold(k, not self.held[k], side, end)
@@ -76,9 +87,9 @@ class _Path:
             stops.append(self._stop(j, not self.held[j], self.levels[j], values[j] + tau * rates[j], response[j], tau))
         if not any(stops):
             return False
-        _, j, is_value, its_side, its_end = min(filter(None, stops))
+        first = min(filter(None, stops))
         self._hold(k, not self.held[k], side, end)
-        self._hold(j, is_value, its_side, its_end)
+        self._hold(first.j, first.is_value, first.side, first.end)
         return True
 
     def _basic(self, point: Point) -> Column:
@@ -91,15 +102,13 @@ class _Path:
         side, end = (-1, low) if low is not None and value < low else (1, high)
         return side * (value - end) / (self._width(j, is_value) - side * rate), j, side, end
 
-    def _stop(
-        self, j: int, is_value: bool, partner: fmpq, start: Any, speed: Any, tau: fmpq
-    ) -> tuple[fmpq, int, bool, int, fmpq] | None:
-        """How long x_j or y_j can move at this speed within its widened interval, and where it then is."""
+    def _stop(self, j: int, is_value: bool, partner: fmpq, start: Any, speed: Any, tau: fmpq) -> _Stop | None:
+        """Where x_j or y_j leaves its widened interval if it moves at this speed, or None if it never does."""
         side = 1 if speed > 0 else -1
         end = self._interval(j, is_value, partner)[side > 0]
         if end is None:
             return None
-        return (end + side * tau * self._width(j, is_value) - start) / speed, j, is_value, side, end
+        return _Stop((end + side * tau * self._width(j, is_value) - start) / speed, j, is_value, side, end)
 
     def _interval(self, j: int, is_value: bool, partner: fmpq) -> tuple[Any, Any]:
         """The ends, or None, between which x_j must lie if y_j is `partner`, or y_j if x_j is."""

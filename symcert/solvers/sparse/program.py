@@ -97,5 +97,5 @@ class Answer:
 
 def choose(first: Array, one: Column, other: Column) -> Column:
     """The entry of `one` where `first` is true, and elsewhere that of the `other`."""
-    places: Array = np.arange(len(first)) + len(first) * ~first
-    return Column.joined(one, other)[places]
+    places = np.arange(len(first))
+    return Column.joined(one, other)[np.where(first, places, len(one) + places)]

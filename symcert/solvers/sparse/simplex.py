@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import highspy
 import numpy as np
-from highspy import HighsModelStatus
 from scipy import sparse
 
 from symcert.exact.bounds import only_where
@@ -17,6 +17,8 @@ TOLERANCE = 1e-9
 """At the default, 1e-7, more bases are not exactly optimal. Nearer to rounding error, the method stalls."""
 HUGE = 1e12
 """A limit further away than this is dropped, and a larger price or violation capped, lest they drown the others."""
+MOST_STEPS = 100
+"""For each variable and row. HiGHS has no limit of its own, and as a rule takes fewer than 10."""
 
 
 class Simplex:
@@ -59,11 +61,15 @@ def _solved(view: View, start: Array | None) -> Guess:
     row_low[priced] = row_high[priced] = 0
     costs = np.clip(view.prices[columns], -HUGE, HUGE)
     solver = highs.loaded(matrix, costs, (low[columns], high[columns]), (row_low, row_high))
-    for name in "primal_feasibility_tolerance", "dual_feasibility_tolerance":
-        solver.setOptionValue(name, TOLERANCE)
+    highs.set_options(
+        solver,
+        primal_feasibility_tolerance=TOLERANCE,
+        dual_feasibility_tolerance=TOLERANCE,
+        simplex_iteration_limit=min(MOST_STEPS * (n + m), highspy.kHighsIInf),
+    )
     if start is not None:
         highs.set_sides(solver, start[columns], start[n:])
     solver.run()
     of_columns, of_rows = highs.sides(solver)
     of_rows[priced] = np.where(of_rows[priced] == 0, 0, of_columns[n:])
-    return Guess(np.append(of_columns[:n], of_rows), solver.getModelStatus() == HighsModelStatus.kOptimal)
+    return Guess(np.append(of_columns[:n], of_rows), solver.getModelStatus() == highspy.HighsModelStatus.kOptimal)

@@ -22,23 +22,16 @@ def least_violation(program: QuadraticProgram, units: Column) -> QuadraticProgra
     program is infeasible. Those of a basis are a vertex of all that do, so no constraint that they use can be left out
     of the conflict (Gleeson and Ryan).
     """
-    n, matrix, equal = program.n, program.matrix, np.flatnonzero(program.equalities)
-    mirrored = matrix.taken(equal)
-    height = program.m + len(equal)
-    relaxed = Matrix(
-        height,
-        n + 1,
-        np.concatenate([matrix.rows, program.m + mirrored.rows, np.arange(height)]),
-        np.concatenate([matrix.columns, mirrored.columns, np.full(height, n)]),
-        Column.joined(matrix.entries, -mirrored.entries, -units[n:], -units[n + equal]).unified(),
-    )
+    n, equal = program.n, np.flatnonzero(program.equalities)
+    rows = Matrix.stacked(program.matrix, program.matrix.taken(equal).scaled(-1))
+    of_t = np.arange(rows.height), np.full(rows.height, n), -Column.joined(units[n:], units[n + equal])
     return QuadraticProgram(
-        Matrix.of([{}] * (n + 1), n + 1),
-        Column.joined(zeros(n), Column([1])),
-        relaxed,
-        Column.joined(program.constants, -program.constants[equal]).unified(),
-        np.zeros(height, bool),
-        Bounds.joined(program.bounds, Bounds.of([ZERO], [None])),
+        hessian=Matrix.zero(n + 1, n + 1),
+        linear=Column.joined(zeros(n), Column([1])),
+        matrix=Matrix.assembled([(rows.rows, rows.columns, rows.entries), of_t], rows.height, n + 1),
+        constants=Column.joined(program.constants, -program.constants[equal]).unified(),
+        equalities=np.zeros(rows.height, bool),
+        bounds=Bounds.joined(program.bounds, Bounds.of([ZERO], [None])),
     )
 
 
@@ -50,17 +43,14 @@ def conflict(program: QuadraticProgram, multipliers: Column) -> Column:
 
 def steepest_ray(program: QuadraticProgram, units: Column) -> QuadraticProgram:
     """Minimise costs·r over the directions r, of at most a unit, that no constraint stops and that do not curve."""
-    n, matrix, hessian, bounds = program.n, program.matrix, program.hessian, program.bounds
-    curved = hessian.taken(np.unique(hessian.rows))
-    height = program.m + curved.height
-    stacked = Matrix(
-        height,
-        n,
-        np.append(matrix.rows, program.m + curved.rows),
-        np.append(matrix.columns, curved.columns),
-        Column.joined(matrix.entries, curved.entries).unified(),
-    )
+    n, bounds, curved = program.n, program.bounds, program.hessian.taken(np.unique(program.hessian.rows))
     present = np.ones(n, bool)
-    box = Bounds(only_where(~bounds.has_low, -units[:n]), only_where(~bounds.has_high, units[:n]), present, present)
-    equalities = np.append(program.equalities, np.ones(curved.height, bool))
-    return QuadraticProgram(Matrix.of([{}] * n, n), program.linear, stacked, zeros(height), equalities, box)
+    low, high = only_where(~bounds.has_low, -units[:n]), only_where(~bounds.has_high, units[:n])
+    return QuadraticProgram(
+        hessian=Matrix.zero(n, n),
+        linear=program.linear,
+        matrix=Matrix.stacked(program.matrix, curved),
+        constants=zeros(program.m + curved.height),
+        equalities=np.append(program.equalities, np.ones(curved.height, bool)),
+        bounds=Bounds(low, high, present, present),
+    )
