@@ -155,6 +155,28 @@ def test_the_models(options):
     assert model.predict(x) == pytest.approx(model.certificate_.to_frame()["fitted"])
 
 
+def test_a_scaled_grid_is_bounded_on_its_own_rows_and_fits_like_the_grid(monkeypatch):
+    monkeypatch.setattr("symcert.solvers.planes.heights.Heights.wider", None)  # doubles must do
+    random = np.random.default_rng(3)
+    x = np.column_stack(np.divmod(np.sort(random.choice(169, 150, replace=False)), 13)) * 15 / 100
+    y, scaled = (
+        ((x - 1) ** 2).sum(axis=1).round(2) + random.integers(-5, 6, 150) / 10,
+        StandardScaler().fit_transform(x),
+    )
+    raw, near = (ShapeRegressor(flexibility=None).fit(table, y) for table in (x, scaled))
+    assert (raw.gap_, symcert.check(raw.certificate_).status) == (None, "proved")
+    assert (near.gap_, symcert.check(near.certificate_).status) == (1e-9, "bounded")
+    assert near.certificate_.problem.x[0].values() == symcert.decimals(scaled).columns[0].values()
+    assert near.predict(scaled) == pytest.approx(raw.predict(x), abs=1e-3)
+
+
+@pytest.mark.parametrize(("rows", "features", "options"), [(30, 2, {}), (51, 1, {}), (51, 2, {"gap": None})])
+def test_few_points_or_one_feature_stay_exact(rows, features, options):
+    x = np.random.default_rng(0).normal(size=(rows, features))
+    model = ShapeRegressor(flexibility=None, **options).fit(x, np.arange(rows) % 3 + (x**2).sum(axis=1).round())
+    assert model.gap_ is None and symcert.check(model.certificate_).proved
+
+
 def test_a_gap():
     x, y = bowl()
     near, exact = (ShapeRegressor(flexibility=1, gap=gap).fit(x / 3, y) for gap in (1e-6, None))

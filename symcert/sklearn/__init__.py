@@ -1,4 +1,4 @@
-"""A scikit-learn regressor whose every fit is exact and proved. It needs the optional extra `sklearn`."""
+"""A scikit-learn regressor whose every fit has a checked certificate. It needs the optional extra `sklearn`."""
 
 try:
     from sklearn.utils.validation import validate_data  # noqa: F401

@@ -34,14 +34,13 @@ def mended(sites: Sites, rows: Index) -> Index:
         open_rows, leaving = open_rows[outside], shares[outside].argmin(axis=1)
         if not len(open_rows):
             break
-        candidates = np.union1d(first[open_rows], np.append(sites.frame, rows[open_rows]))
-        parts = np.array_split(np.arange(len(open_rows)), len(open_rows) * len(candidates) // _BLOCK + 1)
-        entering = np.concatenate(
-            [
-                _entering(vectors, costs, candidates, first[open_rows[k]], rows[open_rows[k], 1:], leaving[k])
-                for k in parts
-            ]
-        )
+        at_hand = np.union1d(first[open_rows], np.append(sites.frame, rows[open_rows]))
+        entering = np.full(len(open_rows), -1)
+        for candidates in at_hand, np.arange(len(vectors)):  # near the rim, none at hand may lie on the far side
+            waiting = np.flatnonzero(entering < 0)
+            for k in np.array_split(waiting, len(waiting) * len(candidates) // _BLOCK + 1):
+                which = open_rows[k]
+                entering[k] = _entering(vectors, costs, candidates, first[which], rows[which, 1:], leaving[k])
         open_rows, leaving = open_rows[entering >= 0], leaving[entering >= 0]
         rows[open_rows, 1 + leaving] = entering[entering >= 0]
     return rows
