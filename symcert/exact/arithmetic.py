@@ -16,7 +16,7 @@ from symcert.exact.values import ONE, ZERO, Applied, Value, bits, names
 
 _BITS = ceil(limits.DIGITS * log2(10))
 """Those of the greatest number that has no more digits than the limit."""
-_ROOM_FOR_A_NODE, _ROOM_FOR_A_DIGIT = 4000, 8
+_ROOM_FOR_A_DIGIT = 8
 """Bits. Long input may take room in proportion to its length."""
 
 FUNCTIONS: dict[str, Callable[..., Value]] = {
@@ -72,7 +72,7 @@ class Arithmetic(ABC):
             raise InputError(otherwise)
 
     def evaluate(self, tree: Tree) -> Value:
-        self.room += _ROOM_FOR_A_NODE
+        self.room += limits.ROOM
         match tree:
             case Number():
                 return self.number(tree)

@@ -10,6 +10,8 @@ NESTING = 50
 """Of brackets, signs and powers in a value, and of lists and mappings in a file."""
 GROWTH = 200_000_000
 """Bits by which arithmetic may make the values of one problem or solution longer than their text."""
+ROOM = 4000
+"""Bits that any number, name or operator may take before it counts towards GROWTH."""
 NAMES = 200
 """Parameters, together with any variables that are not those of a linear or quadratic program."""
 CANCELLING_DEGREE = 8

@@ -32,6 +32,8 @@ def reading(given: object) -> Iterator[None]:
         yield
     except ZeroDivisionError:
         raise InputError(f"{quoted(given)} has no value anywhere") from None
+    except RecursionError:  # text has a limit on nesting, but a sympy expression has none
+        raise InputError("this expression is nested too deeply") from None
     except (InputError, UndecidedError) as error:
         raise InputError(f"cannot read {quoted(given)}: {error}" if isinstance(given, str) else str(error)) from None
 

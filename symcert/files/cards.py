@@ -29,8 +29,6 @@ _NUMBER = re.compile(r"([-+]?(?=\.?[0-9])[0-9]*)(?:\.([0-9]*))?(?:[eEdD]([-+]?[0
 """Its groups are the whole part, the decimal places and the exponent."""
 _LONGEST = 2000
 """Characters in a number. Python converts no more than 4,300 digits."""
-_PADDING = 1000
-"""Zeros that a number may gain on average, from the common denominator, before they count towards `limits.GROWTH`."""
 
 
 def fail(line: int, message: str) -> NoReturn:
@@ -81,7 +79,7 @@ class Words:
         digits = np.array([int(whole + places) for whole, places, _ in parts], object)
         powers = np.array(exponents, np.int64) - np.array([len(places) for _, places, _ in parts], np.int64)
         least = int(powers.min(initial=0))
-        if (powers - least - _PADDING).sum() * log2(10) > limits.GROWTH:
+        if ((powers - least) * log2(10) - limits.ROOM).sum() > limits.GROWTH:
             message = f"with exponents like that of {{}}, the numbers grow past the limit of {limits.GROWTH:,} bits"
             self.refuse(which == abs(powers).argmax(), message)
         shifts, shift_of = np.unique(powers - least, return_inverse=True)

@@ -165,7 +165,7 @@ class Scope:
 
     def unfolded(self, tree: Tree) -> Tree:
         """The tree with every definition written out."""
-        nodes = count()
+        nodes = count(1)
 
         def unfold(part: Tree, depth: int) -> Tree:
             if next(nodes) > MOST_NODES or depth > MOST_DEPTH:

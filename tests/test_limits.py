@@ -1,0 +1,202 @@
+"""The limits that the manual states, each from just past it and, where that is cheap, from just inside."""
+
+import gzip
+import json
+import re
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+import sympy
+
+from symcert import InputError, Regression
+
+MB = 2**20
+PROVED, UNUSABLE, UNDECIDED = 0, 2, 3
+
+
+def named(letter, count):
+    return [f"{letter}{k}" for k in range(count)]
+
+
+def file(**keys):
+    """JSON is YAML too."""
+    return json.dumps({"symcert": 1, **keys})
+
+
+def point(y, parameters=(), **beside):
+    """The fit of one row, which is that row."""
+    problem = {"kind": "regression", "x": [0], "y": [y], "parameters": list(parameters)}
+    return file(problem=problem, solution={"heights": [y], "slopes": [0], "multipliers": {}}, **beside)
+
+
+def line(rows, last_x=None, width=1, **beside):
+    """The fit of rows that are all 0."""
+    x = [[k] * width for k in range(rows - 1)] + [[last_x or rows] * width]
+    problem = {"kind": "regression", "x": x, "y": [0] * rows}
+    problem |= {"parameters": ["t"], "assume": ["t > 1000"]} if last_x else {}
+    solution = {"heights": [0] * rows, "slopes": [[0] * width] * rows, "multipliers": {}}
+    return file(problem=problem, solution=solution, **beside)
+
+
+def flat_density(rows):
+    solution = {"heights": [f"1/{rows}"] * rows, "multipliers": [0] * rows}
+    return file(problem={"kind": "density", "x": list(range(1, rows + 1))}, solution=solution)
+
+
+def program(variables, constraints=0, term="{}^2", **more):
+    """It is least where every variable is 0."""
+    names = named("v", variables)
+    problem = {"kind": "program", "variables": names, "minimize": " + ".join(map(term.format, names)), **more}
+    problem["constraints"] = [f"v0 <= {k + 1}" for k in range(constraints)]
+    return file(problem=problem, solution={"values": dict.fromkeys(names, 0), "multipliers": {}})
+
+
+def theorem(show, **more):
+    return file(theorem={"indices": {"rows": list("ijklmno")}, "show": show, **more})
+
+
+def linked(letters):
+    """A sum in which each letter is linked to the next is equal to itself."""
+    total = "*".join(f"a[{i},{j}]" for i, j in pairwise(letters))
+    for letter in letters:
+        total = f"sum({letter}, {total})"
+    return theorem({"same": f"2*{total} == {total} + {total}"})
+
+
+def witness(steps):
+    step = {"rule": "combination", "terms": [{"weight": -1, "facts": ["x^2 < 0"]}, {"weight": 1, "square": "x"}]}
+    return file(inequality="x^2 >= 0", witness={k + 1: step for k in range(steps)})
+
+
+def nested(levels):
+    """A file of so many mappings and lists, one inside the other."""
+    return point(0, notes="here").replace('"here"', "[" * (levels - 1) + "1" + "]" * (levels - 1))
+
+
+def mps(*numbers):
+    columns = "".join(f" v{k} cost {number}\n" for k, number in enumerate(numbers))
+    return f"ROWS\n N cost\nCOLUMNS\n{columns}ENDATA\n"
+
+
+def terms(count):
+    """A product with 20,000 terms, and the rest beside it."""
+    lengths = {"a": 20, "b": 10, "c": 10, "d": 10}
+    sums = ("(" + " + ".join(f"{name}^{k}" for k in range(length)) + ")" for name, length in lengths.items())
+    return point("*".join(sums) + "".join(f" + a^{20 + k}" for k in range(count - 20_000)), lengths)
+
+
+def definitions(count):
+    """Each stands for the one before it."""
+    chain = {"d1": 1} | {f"d{k + 1}": f"d{k}" for k in range(1, count)}
+    return theorem({"last": f"d{count} > 0"}, define=chain)
+
+
+def hypotheses(count):
+    return theorem({"step": "1 > 0"}, assume=dict.fromkeys(named("h", count), "t > 0"))
+
+
+def table(*ys):
+    return "x,y\n" + "".join(f"{k},{y}\n" for k, y in enumerate(ys))
+
+
+def squares(count):
+    return " + ".join(f"{name}^2" for name in named("v", count))
+
+
+CHECK, SOLVE, LEAN = "check f.json", "solve f.json", "transcript f.json -o f.lean"
+FIT = "isotonic f.csv --x x --y y --method fast"
+# For each limit: a command, its file for a size, the greatest size allowed, and the message past that.
+ON_INPUT = {
+    "digits": (CHECK, lambda n: point("9" * n), 10**6, "1,000,000 digits"),
+    "digits of a power": (CHECK, lambda n: point(f"(9e99)^10000*3e{n - 999_543}"), 10**6, "1,000,000 digits"),
+    "digits with e": (CHECK, lambda n: point("9" * 999_000 + f"e{n - 999_000}"), 10**6, "1,000,000 digits"),
+    "exponent after e": (CHECK, lambda n: point(f"1e-{n}"), 10_000, "limit of 10,000"),
+    "exponent of a power": (CHECK, lambda n: point(f"2^{n}"), 10_000, "limit of 10,000"),
+    "brackets": (CHECK, lambda n: point("(" * n + "1" + ")" * n), 50, "limit of 50"),
+    "nesting in JSON": (CHECK, nested, 50, "limit of 50"),
+    "nesting in YAML": ("check f.yaml", nested, 50, "limit of 50"),
+    "degree": (CHECK, lambda n: point(f"t^{n}", ["t"]), 100, "degree 100"),
+    "terms": (CHECK, terms, 20_000, "20,000 terms"),
+    "parameters": (CHECK, lambda n: point(0, named("p", n)), 200, "limit of 200"),
+    "rows with parameters": (CHECK, lambda n: line(n, "t"), 200, "200 rows"),
+    "exponent in MPS": ("solve f.mps", lambda n: mps(f"1.5e-{n}"), 10_000, "10,000"),
+    "number in MPS": ("solve f.mps", lambda n: mps("." + "1" * (n - 1)), 2000, "2,000 characters"),
+    "cell": (FIT, lambda n: "x,y,note\n1,1," + "a" * n, 131_072, "131072"),
+    "lines of a theorem": (CHECK, lambda n: hypotheses(n - 1), 500, "limit of 500"),
+    "names of a theorem": (CHECK, lambda n: theorem({"step": f"{squares(n)} >= 0"}), 200, "200 names"),
+    "levels": (CHECK, definitions, 120, "120 levels"),
+    "Lean on a line": (LEAN, line, 2000, "limit is 4,000"),
+    "Lean in the plane": (LEAN, lambda n: line(n, width=2), 316, "limit is 400,000"),
+    "Lean for a density": (LEAN, flat_density, 2000, "limit is 2,000"),
+    "Lean for variables": (LEAN, program, 30, "limit is 30"),
+    "Lean for constraints": (LEAN, lambda n: program(1, n), 200, "limit is 200"),
+}
+# Here what is just inside would take long: a command, its file, and its status and message.
+PAST = {
+    "growth": (CHECK, point("+".join(["(1e99)^10000"] * 70)), UNUSABLE, "200,000,000 bits"),
+    "growth in a column": (FIT, table("1e-10000", *range(8000)), UNUSABLE, "line 2 .*200,000,000 bits"),
+    "growth in MPS": ("solve f.mps", mps("1e-10000", *range(8000)), UNUSABLE, ":4: .*200,000,000 bits"),
+    "products": (CHECK, program(2100, minimize=f"({'+'.join(named('v', 2100))})^2"), UNUSABLE, "4,000,000 products"),
+    "names of an inequality": (CHECK, file(inequality=f"{squares(201)} >= 0"), UNUSABLE, "200 names"),
+    "steps": (CHECK, witness(10_001), UNUSABLE, "10,000 steps"),
+    "symbols": (CHECK, theorem({"step": "+".join("1" * 20_000) + " > 0"}), UNUSABLE, "20,000 symbols"),
+    "indices": (CHECK, line(1001, claims=["heights[i] <= heights[j] for all i, j"]), UNUSABLE, "1,000,000"),
+    "linked letters": (CHECK, linked("ijklmno"), UNDECIDED, "over 6"),
+    "exponential": (CHECK, file(inequality=f"exp({10**12 + 1}) > 3"), UNDECIDED, "cannot decide"),
+    "bits to factor": (CHECK, file(inequality="(2^10000)^20*x^2 + x + 1 > 0"), UNDECIDED, "200,000 bits"),
+    "nonlinear solver": (SOLVE, program(61, term="{}^4"), UNDECIDED, "limit of 60"),
+    "kinks": (SOLVE, program(7, term="{0}^4 - abs({0})"), UNDECIDED, "over 64"),
+    "symbolic solver": (f"{SOLVE} --method symbolic", program(2001), UNDECIDED, "2,000 variables"),
+}
+
+
+@pytest.fixture
+def attempt(run):
+    """The status of a command on a file with some text, and all that it prints."""
+
+    def attempt(command, text):
+        Path(command.split()[1]).write_text(text)
+        status, out, err = run(command)
+        return status, out + err
+
+    return attempt
+
+
+@pytest.mark.parametrize("name", ON_INPUT)
+def test_the_stated_limit_is_the_real_one(name, attempt):
+    command, of_size, most, message = ON_INPUT[name]
+    status, printed = attempt(command, of_size(most + 1))
+    assert (status, message in printed) == (UNUSABLE, True)
+    assert attempt(command, of_size(most))[0] == PROVED
+
+
+@pytest.mark.parametrize("name", PAST)
+def test_what_is_past_a_limit_ends_with_its_cause(name, attempt):
+    command, text, expected, message = PAST[name]
+    status, printed = attempt(command, text)
+    assert status == expected
+    assert re.search(message, printed)
+
+
+@pytest.mark.parametrize(("command", "most"), [("check f.yaml", 32), (CHECK, 2048), (FIT, 256), ("solve f.mps", 256)])
+def test_a_file_that_is_too_long_is_not_read(command, most, run):
+    with open(command.split()[1], "wb") as sparse:
+        sparse.truncate(most * MB + 1)
+    status, _, err = run(command)
+    assert (status, f"limit of {most:,} MB" in err) == (UNUSABLE, True)
+
+
+def test_a_packed_file_is_unpacked_no_further_than_the_limit(run):
+    Path("f.yaml.gz").write_bytes(gzip.compress(b" " * MB) * 1000)
+    status, _, err = run("check f.yaml.gz")
+    assert (status, "limit of 32 MB" in err) == (UNUSABLE, True)
+
+
+def test_a_deep_sympy_expression_is_refused():
+    deep = sympy.Symbol("t")
+    for _ in range(2000):
+        deep = sympy.Add(deep, 1, evaluate=False)
+        hash(deep)  # level by level, or sympy itself would recurse too far
+    with pytest.raises(InputError, match="nested too deeply"):
+        Regression([0], [deep])
