@@ -67,7 +67,11 @@ GROUPS = {
         "model/program model/program_reading model/program_arrays model/coefficients model/polynomials",
         "model/program_meaning model/program_input kernel/programs",
     ),
-    "nonlinear": ("kernel/lagrangian kernel/convexity kernel/rates model/formulas", "kernel/nonlinear"),
+    "nonlinear": (
+        "kernel/lagrangian kernel/kkt kernel/minimum kernel/convexity kernel/rates model/formulas model/simplifying "
+        "model/nonlinear",
+        "kernel/convexity kernel/rates model/simplifying kernel/nonlinear",
+    ),
     "signs": (
         "exact/refutations exact/region exact/relations exact/roots exact/satisfy",
         "exact/signs signs/witnesses",

@@ -101,6 +101,11 @@ def strictly(relation: Relation) -> Relation:
     return Relation(relation.value, {"<=": "<", ">=": ">"}.get(relation.operator, relation.operator))
 
 
+def shortfall(inequality: Relation) -> Value:
+    """The value that an inequality says is below zero, or not above it."""
+    return inequality.value if -1 in inequality.signs else -inequality.value
+
+
 def values_in(premises: Iterable[Premise]) -> list[Value]:
     cases = (premise.case if isinstance(premise, Outside) else (premise,) for premise in premises)
     return [relation.value for case in cases for relation in case]

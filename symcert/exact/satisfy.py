@@ -4,9 +4,9 @@ For rational functions of one name, the cells between the real roots decide it. 
 proposes a point, at which the premises are then evaluated, or a refutation, which is then checked; or it is undecided.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from flint import fmpq
 
@@ -17,6 +17,7 @@ from symcert.exact.refutations import Cells, Clash, Refutation, known_signs, req
 from symcert.exact.relations import Outside, Premise, Relation, domain, restricted, values_in
 from symcert.exact.values import RationalFunction, Value, functions, names
 
+T = TypeVar("T")
 Point: TypeAlias = dict[str, Any]
 """For each name a constant `Value`, or a `Root`."""
 
@@ -41,7 +42,7 @@ def satisfy(premises: Sequence[Premise], hints: Hints = NO_HINTS) -> Point | Ref
         return found
     point: Point = {}
     doubt = None
-    for group in _independent(premises):
+    for _, group in in_groups(premises, _names_in):
         if isinstance(answer := _connected(group, hints), Refutation):
             return answer
         if isinstance(answer, str):
@@ -64,18 +65,26 @@ def clash(premises: Sequence[Premise]) -> Clash | None:
     return None
 
 
-def _independent(premises: Sequence[Premise]) -> list[tuple[Premise, ...]]:
-    """The premises in groups that share no name."""
-    groups: list[tuple[frozenset[str], tuple[Premise, ...]]] = []
-    for premise in premises:
-        own = names(premise.value) if isinstance(premise, Relation) else names(*values_in(premise.case))
-        if len(groups) == 1 and groups[0][0] & own:  # by far the most common
-            groups = [(groups[0][0] | own, (*groups[0][1], premise))]
-            continue
-        linked = [group for group in groups if group[0] & own]
-        merged = own.union(*(used for used, _ in linked)), (*(p for _, group in linked for p in group), premise)
-        groups = [group for group in groups if not group[0] & own] + [merged]
-    return [group for _, group in groups]
+def in_groups(
+    items: Iterable[T], names_of: Callable[[T], frozenset[str]]
+) -> list[tuple[frozenset[str], tuple[T, ...]]]:
+    """Some items in the smallest groups that share no name. Each group comes with its names."""
+    groups: list[tuple[frozenset[str], tuple[T, ...]]] = []
+    for item in items:
+        own = names_of(item)
+        linked, apart, members = own, [], list[T]()
+        for used, group in groups:
+            if used.isdisjoint(own):
+                apart.append((used, group))
+            else:
+                linked |= used
+                members += group
+        groups = [*apart, (linked, (*members, item))]
+    return groups
+
+
+def _names_in(premise: Premise) -> frozenset[str]:
+    return names(premise.value) if isinstance(premise, Relation) else names(*values_in(premise.case))
 
 
 @lru_cache(maxsize=4096)

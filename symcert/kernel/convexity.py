@@ -17,8 +17,8 @@ from symcert.exact.functions import Extreme
 from symcert.exact.limits import Effort
 from symcert.exact.reading import Reader
 from symcert.exact.region import Region
-from symcert.exact.relations import Relation, smooth
-from symcert.exact.syntax import Call, Name, Negative, Power, Product, Reciprocal, Sum, Tree, subtrees
+from symcert.exact.relations import Relation, shortfall, smooth
+from symcert.exact.syntax import Call, Name, Negative, Power, Product, Reciprocal, Sum, Tree, children, subtrees
 from symcert.exact.values import ONE, ZERO, Value, derivative, functions, symbol
 from symcert.model.formulas import Formulas
 
@@ -51,14 +51,19 @@ def why_convex(form: Formulas, region: Region, terms: Terms) -> tuple[tuple[Rela
 
 def _convex_set(form: Formulas, region: Region, given: Iterable[Relation]) -> tuple[Relation, ...] | None:
     """Those of some relations that plainly describe a convex set, if every formula has a value throughout that set."""
-    everywhere, kept = Convexity(form, region, ()), []
-    for relation in given:
-        if relation.operator != "!=" and form.is_affine(relation.value):
-            kept.append(relation)
-        elif relation in form.within and relation.operator not in ("==", "!=") and form.is_polynomial(relation.value):
-            below = relation.value if -1 in relation.signs else -relation.value
-            kept += [relation] if everywhere.by_hessian(below) else []
-    return tuple(kept) if all(map(region.where(*kept).in_haste().proves, form.obligations)) else None
+    kept = tuple(relation for relation in given if _describes_convex_set(form, region, relation))
+    return kept if all(map(region.where(*kept).in_haste().proves, form.obligations)) else None
+
+
+def _describes_convex_set(form: Formulas, region: Region, relation: Relation) -> bool:
+    """A half-space, a hyperplane, or a part of the domain on which a convex polynomial is negative, or not positive."""
+    if relation.operator == "!=":
+        return False
+    if form.is_affine(relation.value):
+        return True
+    if relation.operator == "==" or relation not in form.within or not form.is_polynomial(relation.value):
+        return False
+    return Convexity(form, region, ()).by_hessian(shortfall(relation))
 
 
 class Convexity:
@@ -74,15 +79,22 @@ class Convexity:
         """Why a sum is convex, or None if that is not shown. Its affine terms need no reason."""
         curved = [term for factor, tree in terms for term in self._spread(factor, tree)]
         polynomial = [term for term in curved if self.form.is_polynomial(self._value(term[1]))]
-        found = [self._reason(*term) for term in polynomial if isinstance(term[1], Power)]
-        if len(found) < len(polynomial) or None in found:
-            if not self.by_hessian(sum((factor * self._value(tree) for factor, tree in polynomial), ZERO)):
-                return None
-            found = [Reason(polynomial, BY_HESSIAN)]
+        if (found := self._of_polynomials(polynomial)) is None:
+            return None
         for term in curved:
-            if term not in polynomial and None not in found:
-                found.append(self._reason(*term))
-        return None if None in found else [reason for reason in found if reason]
+            if term not in polynomial:
+                if (reason := self._reason(*term)) is None:
+                    return None
+                found.append(reason)
+        return found
+
+    def _of_polynomials(self, terms: Terms) -> list[Reason] | None:
+        """One by one if they are all convex powers. Otherwise together, since x² + xy + y² is convex and xy is not."""
+        reasons = [self._reason(factor, tree) for factor, tree in terms if isinstance(tree, Power)]
+        if len(reasons) == len(terms) and None not in reasons:
+            return [reason for reason in reasons if reason]
+        total = sum((factor * self._value(tree) for factor, tree in terms), ZERO)
+        return [Reason(terms, BY_HESSIAN)] if self.by_hessian(total) else None
 
     def by_hessian(self, value: Value) -> bool:
         """It is smooth, and its second derivative is not negative in any direction d that keeps the equalities."""
@@ -107,9 +119,13 @@ class Convexity:
                 yield from (term for part in parts for term in self._spread(factor, part))
             case Negative(operand):
                 yield from self._spread(-factor, operand)
-            case Product(parts) if len(moving := [*filter(self._moves, parts)]) < len(parts) or len(parts) == 1:
+            case Product((only,)):
+                yield from self._spread(factor, only)
+            case Product((Negative(first), *others)):  # as −x·y is read
+                yield from self._spread(-factor, Product((first, *others)))
+            case Product(parts) if not all(map(self._moves, parts)):
                 fixed = self._value(Product(tuple(part for part in parts if not self._moves(part))))
-                yield from self._spread(factor * fixed, moving[0] if len(moving) == 1 else Product(tuple(moving)))
+                yield from self._spread(factor * fixed, Product(tuple(filter(self._moves, parts))))
             case _:
                 yield factor, tree
 
@@ -123,10 +139,11 @@ class Convexity:
         return None
 
     def _convex(self, tree: Tree) -> str | None:
+        """The rule by which a formula is convex, if one applies."""
         match tree:
-            case Call("exp", (inner,)) if self._bends(ONE, inner):
+            case Call("exp", (inner,)) if self._is_convex(inner):
                 return "the exponential of a convex function"
-            case Call("max", parts) if all(self._bends(ONE, part) for part in parts):
+            case Call("max", parts) if all(self._is_convex(part) for part in parts):
                 return "a maximum of convex functions"
             case Call("abs", (inner,)) if self.form.is_affine(self._value(inner)):
                 return "the absolute value of an affine function"
@@ -138,23 +155,23 @@ class Convexity:
                 return "a Euclidean norm"
             case Power(inner, exponent) if self._value(exponent) == ONE / 2 and self._is_sum_of_squares(inner):
                 return "a Euclidean norm"
-        powers = self._powers(tree)
-        if powers and len(powers) == 1 and self._shows(powers[0][1] - 1, ">=") and self._bends(ONE, powers[0][0]):
-            return "a power, of at least 1, of a convex function that is not negative"
-        if powers and all(self._shows(p, "<=") and self._bends(-ONE, base) for base, p in powers):
-            return "a product of negative powers of positive concave functions"
+        match self._powers(tree):
+            case [(base, p)] if self._shows(p - 1, ">=") and self._is_convex(base):
+                return "a power, of at least 1, of a convex function that is not negative"
+            case [_, *_] as powers if all(self._shows(p, "<=") and self._is_concave(base) for base, p in powers):
+                return "a product of negative powers of positive concave functions"
         return None
 
     def _concave(self, tree: Tree) -> str | None:
         match tree:
-            case Call("log", (inner,)) if self._bends(-ONE, inner):
+            case Call("log", (inner,)) if self._is_concave(inner):
                 return "the logarithm of a concave function"
-            case Call("min", parts) if all(self._bends(-ONE, part) for part in parts):
+            case Call("min", parts) if all(self._is_concave(part) for part in parts):
                 return "a minimum of concave functions"
         powers = self._powers(tree)
         if not powers or not self._shows(sum((p for _, p in powers), ZERO) - 1, "<="):
             return None
-        if all(self._shows(p, ">=") and self._bends(-ONE, base) for base, p in powers):
+        if all(self._shows(p, ">=") and self._is_concave(base) for base, p in powers):
             return "a root or geometric mean of concave functions"
         return None
 
@@ -183,9 +200,8 @@ class Convexity:
         if not self._moves(tree):
             return self._shows(self._value(tree), ">=")
         if isinstance(tree, Call) and tree.function == "exp":
-            return self._bends(ONE, tree.arguments[0])
-        parts = tree.terms if isinstance(tree, Sum) else tree.factors if isinstance(tree, Product) else ()
-        return bool(parts) and all(map(self._is_sum_of_exponentials, parts))
+            return self._is_convex(tree.arguments[0])
+        return isinstance(tree, Sum | Product) and all(map(self._is_sum_of_exponentials, children(tree)))
 
     def _is_sum_of_squares(self, tree: Tree) -> bool:
         """A quadratic that is nowhere negative is |A x + b|²."""
@@ -194,9 +210,11 @@ class Convexity:
         parameters = Region((), tuple(r for r in self.region.assumptions if not self.form.moves(r.value)))
         return self.form.is_polynomial(value) and is_quadratic and parameters.proves(Relation(value, ">="))
 
-    def _bends(self, sign: Value, tree: Tree) -> bool:
-        """Whether sign · tree is shown to be convex."""
-        return self.reasons([(sign, tree)]) is not None
+    def _is_convex(self, tree: Tree) -> bool:
+        return self.reasons([(ONE, tree)]) is not None
+
+    def _is_concave(self, tree: Tree) -> bool:
+        return self.reasons([(-ONE, tree)]) is not None
 
     def _shows(self, value: Value, operator: str) -> bool:
         return self.region.proves(Relation(value, operator))

@@ -101,8 +101,3 @@ def product(*relations: Relation) -> Term:
     """That of the `positive` sides of some relations."""
     negatives = sum(-1 in relation.signs for relation in relations)
     return Term((-ONE) ** negatives, facts=relations)
-
-
-def shortfall(goal: Relation) -> Value:
-    """The value that a one-sided relation says is below zero, or not above it."""
-    return goal.value if -1 in goal.signs else -goal.value

@@ -10,10 +10,10 @@ from flint import fmpq
 
 from symcert.exact import limits
 from symcert.exact.refutations import Combination, Refutation, Term
-from symcert.exact.relations import Relation, is_linear, values_in
+from symcert.exact.relations import Relation, is_linear, shortfall, values_in
 from symcert.exact.values import ONE, ZERO, Value, degree, derivative, names, substitute, symbol
 from symcert.signs import slopes
-from symcert.signs.argument import Argument, positive, shortfall
+from symcert.signs.argument import Argument, positive
 from symcert.signs.building import Answer, Move, Relations, split
 from symcert.signs.eliminating import without_equalities
 from symcert.signs.linear import facts_of

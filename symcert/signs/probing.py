@@ -13,7 +13,7 @@ from flint import fmpq
 from symcert.errors import UndecidedError
 from symcert.exact.constants import BITS_BEFORE_ALGEBRA, enclosure
 from symcert.exact.functions import root
-from symcert.exact.relations import Relation, values_in
+from symcert.exact.relations import Relation, shortfall, values_in
 from symcert.exact.roots import Root
 from symcert.exact.satisfy import Point, completed
 from symcert.exact.values import ZERO, Value, functions, names, substitute, terms
@@ -134,7 +134,7 @@ class Cloud:
     def _on_equalities(self) -> Point | None:
         """Random steps cannot follow an equality. Descend along them, round all names but one, and solve for it."""
         *context, goal = self.relations
-        objective = goal.value if -1 in goal.signs else -goal.value
+        objective = shortfall(goal)
         for k in np.argsort(self.misses, kind="stable")[:: len(self.points) // 4]:
             best = descend(objective, self.relations if goal.operator == "==" else context, self.names, self.points[k])
             for most in (1, 10, 1000, 10**7) if best is not None else ():

@@ -12,9 +12,9 @@ from symcert.errors import UndecidedError
 from symcert.exact import laws, values
 from symcert.exact.functions import Exponential, Logarithm, exp, log, root
 from symcert.exact.refutations import Inside, Refutation, Term
-from symcert.exact.relations import Relation, domain, guarded, is_linear
+from symcert.exact.relations import Relation, domain, guarded, is_linear, shortfall
 from symcert.exact.values import ONE, ZERO, Value, derivative, functions, names, numerator, substitute, symbol
-from symcert.signs.argument import Argument, StuckError, positive, shortfall
+from symcert.signs.argument import Argument, StuckError, positive
 from symcert.signs.building import Answer, Move, Relations, split
 from symcert.signs.eliminating import equate, rewritten
 from symcert.signs.probing import Cloud

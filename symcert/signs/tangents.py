@@ -12,7 +12,7 @@ from symcert.exact import laws
 from symcert.exact.constants import roughly
 from symcert.exact.functions import Exponential, Logarithm, Radical, exp, log
 from symcert.exact.refutations import Combination
-from symcert.exact.relations import Relation, domain, values_in
+from symcert.exact.relations import Relation, domain, shortfall, values_in
 from symcert.exact.values import (
     ONE,
     ZERO,
@@ -32,7 +32,7 @@ from symcert.exact.values import (
     variable_of,
 )
 from symcert.exact.values import partial as partial_derivative
-from symcert.signs.argument import Argument, StuckError, positive, product, shortfall
+from symcert.signs.argument import Argument, StuckError, positive, product
 from symcert.signs.building import Answer, Move, Relations, split
 from symcert.signs.eliminating import rewritten
 

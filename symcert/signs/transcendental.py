@@ -14,7 +14,7 @@ from symcert.exact import laws
 from symcert.exact.constants import sign_of
 from symcert.exact.functions import Exponential, Extreme, Logarithm, Radical
 from symcert.exact.refutations import Clash, unmet
-from symcert.exact.relations import Relation, domain, values_in
+from symcert.exact.relations import Relation, domain, shortfall, values_in
 from symcert.exact.values import (
     Applied,
     Value,
@@ -27,7 +27,7 @@ from symcert.exact.values import (
     variable_of,
 )
 from symcert.signs import eliminating, slopes, tangents
-from symcert.signs.argument import Argument, product, shortfall
+from symcert.signs.argument import Argument, product
 from symcert.signs.building import Answer, Move, Relations, split
 from symcert.signs.polynomials import completing_squares
 from symcert.signs.probing import Cloud

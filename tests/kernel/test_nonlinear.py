@@ -16,7 +16,7 @@ from symcert.exact import limits, satisfy
 from symcert.exact.printing import text
 from symcert.exact.values import ONE, derivative, substitute
 from symcert.kernel.convexity import why_convex
-from symcert.kernel.lagrangian import ON_FEASIBLE
+from symcert.kernel.minimum import BY_CONVEXITY, BY_TANGENTS, ON_DOMAIN, ON_EQUALITIES, ON_FEASIBLE
 
 XY = ["x", "y"]
 VALID = {  # worked by hand; each optimum and its multipliers are unique
@@ -194,6 +194,10 @@ def test_what_the_rules_call_convex_lies_below_its_chords(hurried):
         ({"domain": "x != -5"}, {"values": {"x": -1}, "ray": {"x": -1}}, "ray"),
         ({"minimize": "exp(x)"}, {"values": {"x": 0}, "ray": {"x": -1}}, "ray"),
         ({"minimize": "x + x^4/10^20"}, {"values": {"x": 0}, "ray": {"x": -1}}, "ray"),
+        ({"minimize": "-log(x)"}, {"values": {"x": 1}, "ray": {"x": 1}}, None),
+        ({"minimize": "1/x - 100", "domain": "x > 0"}, {"values": {"x": 1}, "ray": {"x": 1}}, "ray"),
+        ({"minimize": "x^3", "domain": "x >= -1"}, {"values": {"x": -1}, "ray": {"x": 0}}, "ray"),
+        ({"constraints": ["x^2 <= 0"]}, {"multipliers": {"c1": 1}}, "contradiction"),
     ],
 )
 def test_witnesses_that_there_is_no_optimum(keys, parts, failing):
@@ -202,10 +206,79 @@ def test_witnesses_that_there_is_no_optimum(keys, parts, failing):
     assert (verdict.proved, broken(verdict)) == (not failing, {failing} - {None})
 
 
-@pytest.mark.parametrize(("gap", "status"), [("3", "bounded"), ("2.999", "rejected")])
-def test_a_gap_is_measured_against_the_true_optimum(gap, status):
-    """The least of x⁴ − 4x is −3."""
-    assert check(certificate({"minimize": "x^4 - 4*x"}, [0], variables=["x"], gap=gap)).status == status
+@pytest.mark.parametrize(
+    ("keys", "parts"),
+    [
+        (
+            {"minimize": "x^3", "constraints": ["x^2 + y <= z", "y == 1", "z == 0"]},
+            {"outcome": "infeasible", "multipliers": {"c1": "1", "c2": "-1", "c3": "1"}},
+        ),
+        (
+            {"minimize": "x^3", "constraints": ["y == 2*x + 1", "z == x"]},
+            {"outcome": "unbounded", "values": {"x": -1, "y": -1, "z": -1}, "ray": {"x": -1, "y": -2, "z": -1}},
+        ),
+        (
+            {"minimize": "x^4 - 4*x + y", "constraints": ["y == 1", "z == y"]},
+            {"values": {"x": 0, "y": 1, "z": 1}, "multipliers": {"c1": -1}, "gap": 3},
+        ),
+    ],
+    ids=["infeasible", "unbounded", "gap"],
+)
+def test_no_entry_of_another_outcome_can_be_lowered(keys, parts):
+    problem = Program(["x", "y", "z"], **keys)
+    assert check(Certificate(problem, parts)).status in ("proved", "bounded")
+    changes = [{"gap": "3 - 1e-30"}] if "gap" in parts else []
+    for key in {"values", "ray", "multipliers"} & set(parts) - ({"multipliers"} if "gap" in parts else set()):
+        changes += [{key: parts[key] | {name: f"{entry} - 1e-30"}} for name, entry in parts[key].items()]
+    for change in changes:
+        assert check(Certificate(problem, parts | change)).status == "rejected", change
+
+
+@pytest.mark.parametrize(
+    ("keys", "values", "multipliers", "least", "lemma"),
+    [
+        ({"minimize": "x^4 - 4*x + y^2"}, [0, 0], None, "3", ON_FEASIBLE),
+        ({"minimize": "x^4 - 4*x + y^4 - 4*y + 7"}, [0, 0], None, "6", ON_DOMAIN),
+        ({"minimize": "x^4 + y^4", "constraints": ["x + y >= 2"]}, [2, 2], [4], "30", ON_DOMAIN),
+        ({"minimize": "exp(x + y - 3) + (x - 1)^2 + (y - 2)^2 + 5"}, [1, 2], None, "1/2", BY_TANGENTS),
+    ],
+)
+def test_a_gap_is_no_less_than_the_point_loses(keys, values, multipliers, least, lemma):
+    """`least` is enough by the argument that `lemma` names. The point loses more than half of that."""
+    verdict = check(certificate(keys, values, multipliers, gap=least))
+    assert verdict.status == "bounded" and verdict.checks[-1].requirement.lemma == lemma
+    assert check(certificate(keys, values, multipliers, gap=f"{least}/2")).status == "rejected"
+
+
+@pytest.mark.parametrize(
+    ("keys", "values", "multipliers", "lemma"),
+    [
+        ({"minimize": "exp(x) + y^2", "domain": "x >= 1"}, [1, 0], None, BY_CONVEXITY),
+        ({"minimize": "x^4 - 2*x^2 + y^4 - 2*y^2"}, [1, -1], None, ON_DOMAIN),
+        ({"minimize": "x^4 - 2*y^2", "constraints": ["x == y"]}, [1, 1], [-4], ON_EQUALITIES),
+        (*VALID["fence"], ON_FEASIBLE),
+    ],
+)
+def test_each_argument_that_a_point_is_least(keys, values, multipliers, lemma):
+    verdict = check(certificate(keys, values, multipliers))
+    assert verdict.proved and verdict.checks[-1].requirement.lemma == lemma
+
+
+@pytest.mark.parametrize(
+    ("keys", "values", "multipliers"),
+    [
+        ({"minimize": "x^4 - 2*y^2 + 100", "constraints": ["x == y"]}, [0, 0], [0]),
+        ({"minimize": "x^3 + y^2", "constraints": ["y == 0", "x <= 0"]}, [0, 0], [0, 0]),
+        ({"minimize": "x^4 - 2*x^2 + y^3 + 100"}, [1, 0], None),
+        ({"minimize": "x^2 + y^2 + 3*x*y"}, [0, 0], None),
+        ({"minimize": "x + y", "domain": "x*y >= 1, x + y >= -5"}, [1, 1], None),
+        ({"minimize": "x^2 + 2*y^2", "domain": "x^2 + y^2 >= 1"}, [0, 1], None),
+        ({"minimize": "-exp(-x) + y^2 + exp(1)*x^2", "domain": "-1 <= x <= 1"}, [1, 0], None),
+        ({"minimize": "(x - 3)^2 + y^2", "domain": "x >= 1"}, [1, 0], None),
+    ],
+)
+def test_no_argument_passes_a_point_that_is_not_least(keys, values, multipliers):
+    assert check(certificate(keys, values, multipliers)).status == "rejected"
 
 
 @pytest.mark.parametrize(
@@ -252,6 +325,14 @@ def test_what_was_written_is_kept():
     assert check(Certificate(wider, values={"x": 0}), Program(["x"], minimize="x", domain="0 <= x")).proved
 
 
+def test_a_program_keeps_its_meaning_in_a_file_and_in_sympy():
+    x, y = sympy.symbols("x y")
+    keys = {"constraints": ["x^3 == y", "y >= 1"], "bounds": {x: [None, 2], y: [0, "inf"]}}
+    problem = pickle.loads(pickle.dumps(Program([x, y], minimize=sympy.exp(x), **keys)))
+    assert dict(problem.constraints) == {"c1": sympy.Eq(x**3 - y, 0), "c2": 1 - y <= 0}
+    assert list(map(str, problem.domain)) == ["x <= 2", "y >= 0"]
+
+
 def test_ranges_bounds_and_irrational_data():
     problem = Program(XY, maximize="x*y^2", constraints={"r": "1 <= x <= 2", "any": "y <= inf"}, bounds={"y": [0, 3]})
     assert check(Certificate(problem, values={"x": 2, "y": 3}, multipliers={"r.upper": 9})).proved
@@ -267,6 +348,11 @@ def test_ranges_bounds_and_irrational_data():
         ({"domain": ["x > 0", "z > 0"]}, "domain.*unknown name 'z'"),
         ({"domain": ["x"]}, "domain"),
         ({"bounds": {"z": [0, 1]}}, "bounds"),
+        ({"bounds": {"x": [0]}}, "a lower and an upper bound"),
+        ({"bounds": {"x": 0}}, "a lower and an upper bound"),
+        ({"bounds": {"x": ["inf", "inf"]}}, "bounds"),
+        ({"maximize": "x^4"}, "exactly one"),
+        ({"constraints": {"c": "0 <= x^3 <= 1", "c.lower": "y >= 0"}}, "repeated"),
         ({"assume": "x > 0"}, "is a variable"),
         ({"minimize": "x^4 + log(-1)"}, "positive number"),
     ],

@@ -15,7 +15,7 @@ from symcert.explain.diagnosis.sentences import true_outcome, where_it_fails
 from symcert.explain.diagnosis.slips import slip
 from symcert.explain.terminal import exact_and_decimal
 from symcert.kernel import check
-from symcert.kernel.lagrangian import ON_FEASIBLE
+from symcert.kernel.minimum import ON_FEASIBLE
 from symcert.kernel.optimum import against_optimum
 from symcert.kernel.verdict import Failure
 from symcert.model.certificate import Certificate

@@ -16,7 +16,7 @@ from symcert.explain.transcripts.passages import NEW_PARAGRAPH, Passage, Passage
 from symcert.explain.transcripts.stories.program_rows import Row
 from symcert.explain.transcripts.stories.programs import ProgramStory
 from symcert.explain.worked import Affine
-from symcert.kernel.lagrangian import BY_CONVEXITY, BY_TANGENTS, ON_DOMAIN, ON_EQUALITIES
+from symcert.kernel.minimum import BY_CONVEXITY, BY_TANGENTS, ON_DOMAIN, ON_EQUALITIES
 from symcert.kernel.verdict import Check
 from symcert.model.simplifying import simplified
 from symcert.render.proof import Line, joined, listed, say
