@@ -41,7 +41,7 @@ def plot(certificate: Any, path: disk.FileName | None = None, kind: str | None =
 
 def _chosen(certificate: Certificate, kind: str | None) -> str:
     if not (kinds := figures.kinds(certificate)):
-        raise InputError("there is nothing to draw: a figure needs a fit with heights, or a family with values")
+        raise InputError("there is nothing to draw: a figure needs a fit in rational numbers, or a family with values")
     with inside("kind"):
         if (chosen := one_of(kind or kinds[0], figures.KINDS, "figure")) not in kinds:
             parameters = certificate.problem.parameters

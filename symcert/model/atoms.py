@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from symcert.errors import UndecidedError
 from symcert.exact.bounds import clipped, only_where
 from symcert.exact.column import Column, Index
 from symcert.exact.region import Region
@@ -219,9 +218,8 @@ class Likelihood(Atom):
         return None
 
     def subgradients(self, e: Column, region: Region) -> Interval:
-        if (e.tops == 0).any():
-            raise UndecidedError("log q_k has no slope where q_k is 0")
-        slopes = -self.masses / e
+        """A height of 0 is outside the domain, which rejects it. Its slope is then that of 1, to avoid a pole."""
+        slopes = -self.masses / (e + only_where(e.tops == 0, ones(len(e))))
         return slopes, slopes
 
     def balance(self, e: Column, rest: Column, region: Region) -> Interval:

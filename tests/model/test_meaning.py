@@ -148,3 +148,5 @@ def test_a_proved_fit_with_a_root_is_refused_where_rational_numbers_are_needed()
     for ask in fit.to_frame, lambda: symcert.predict(fit, "3/2"):
         with pytest.raises(InputError, match=r"sqrt\(2\) is not one"):
             ask()
+    with pytest.raises(InputError, match="rational"):
+        symcert.plot(fit)

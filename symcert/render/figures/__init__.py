@@ -74,7 +74,7 @@ def kinds(certificate: Certificate) -> list[str]:
         return ["family"] if drawn else []
     solution = problem.spelled_out(certificate.solution)
     missing = set(problem.missing(solution)) - {"slopes"}
-    if "heights" not in solution or "coefficients" in missing:
+    if "heights" not in solution or "coefficients" in missing or solution.formulas():
         return []
     return [kind for kind in _BY_KIND[problem.kind] if kind != "flow" or not missing]
 
