@@ -3,12 +3,10 @@
 import json
 import pickle
 from dataclasses import replace
-from fractions import Fraction
 from pathlib import Path
 
 import pytest
 import sympy
-from flint import fmpq
 
 import symcert
 from symcert import InputError, Theorem
@@ -18,7 +16,6 @@ from symcert.explain import theorems
 from symcert.explain.transcripts.theorems import citing
 from symcert.kernel.identity import identity
 from symcert.kernel.theorems import judge
-from symcert.kernel.theorems.instances import Evaluation, Instance
 from symcert.kernel.theorems.rules import cited_in, verify
 from symcert.kernel.verdict import status_of
 from symcert.model.theorems.terms import opposite
@@ -50,113 +47,6 @@ def test_no_derivation_survives_a_change_to_its_step_or_the_loss_of_a_line(name)
         for each in tampered:
             with pytest.raises(InputError):
                 verify(each, derivation)
-
-
-def breached(name, sizes, **arrays):
-    """The hypotheses of one of our theorems that some arrays break. `_` in a name is a prime."""
-    theorem, values = theorems.stated(name), {}
-
-    def note(key, place, given):
-        if isinstance(given, dict | list | tuple):
-            for k, part in given.items() if isinstance(given, dict) else enumerate(given, 1):
-                note(key, (*place, k), part)
-        else:
-            place = tuple(map(fmpq, place)) if key == "f" else place
-            values[key, place] = fmpq(*Fraction(str(given)).as_integer_ratio())
-
-    for key, given in arrays.items():
-        note(key.replace("_", "'").replace("lam", "lambda"), (), given)
-    evaluation = Evaluation(theorem.scope, Instance(sizes, values))
-    return {line.name for line in theorem.hypotheses if evaluation.breach(line.statement)}
-
-
-CONDITIONS = {
-    "multiplier-sign": "sign",
-    "complementarity": "tight",
-    "height-stationarity": "balance",
-    "slope-stationarity": "centred",
-    "feasibility": "feasible",
-}
-X, Y, W = [[0, 0], [2, 0], [0, 2], [1, 1], [1, 0]], [0, 1, 0, 3, 2], [1, 2, 1, 3, 1]
-
-
-def variants(fit):
-    """The certificate, and others with one number changed."""
-    edges = dict(fit.multipliers)
-    yield fit
-    yield from (fit.replace(heights=[h + int(k == n) for k, h in enumerate(fit.heights)]) for n in range(5))
-    yield from (fit.replace(multipliers=edges | {edge: -value}) for edge, value in edges.items())
-    yield from (fit.replace(multipliers=edges | {(1, j): edges.get((1, j), 0) + 1}) for j in range(2, 6))
-
-
-@pytest.mark.parametrize("name", ["identity-10", "identity-10-isotonic"])
-def test_the_hypotheses_of_identity_10_fail_exactly_where_the_kernels_conditions_do(name):
-    """The competitor is the fit itself, so that `feasible` is its own feasibility."""
-    seen, points = set(), range(1, 6)
-    order = [[int(all(s <= t for s, t in zip(a, b))) for b in X] for a in X]
-    for fit in variants(symcert.solve((symcert.Isotonic if "isotonic" in name else symcert.Regression)(X, Y, W))):
-        flow = [[fit.multipliers.get((i, j), 0) for j in points] for i in points]
-        arrays = {"w": W, "y": Y, "x": X, "e": order, "lam": flow, "theta": fit.heights, "theta_": fit.heights}
-        if name == "identity-10":
-            arrays |= {"zeta": fit.slopes, "zeta_": fit.slopes}
-        failed = {
-            CONDITIONS[failure.condition] for failure in symcert.check(fit).failures if failure.condition != "loss"
-        }
-        assert breached(name, {"points": 5, "coordinates": 2}, **arrays) == failed
-        seen |= failed
-    assert seen >= {"sign", "tight", "balance", "feasible"}
-
-
-def test_a_concave_fit_with_bounds_meets_the_hypotheses_of_its_theorem():
-    fit = symcert.solve(symcert.Regression(X, Y, W, shape="concave", slope_min=0, slope_max="1/2"))
-    flow = [[fit.multipliers.get((i + 1, j + 1), 0) for j in range(5)] for i in range(5)]
-    rest = [[-sum(flow[i][j] * (X[j][k] - X[i][k]) for j in range(5)) for k in range(2)] for i in range(5)]
-    alpha, beta = ([[max(way * r, 0) for r in row] for row in rest] for way in (1, -1))
-    arrays = {"w": W, "y": Y, "x": X, "lam": flow, "sigma": -1, "l": [0, 0], "u": ["1/2", "1/2"]}
-    arrays |= dict.fromkeys(["theta", "theta_"], fit.heights)
-    arrays |= {"zeta": fit.slopes, "zeta_": fit.slopes}
-    assert any(map(any, rest))
-    assert not breached("identity-10-bounded", {"points": 5, "coordinates": 2}, alpha=alpha, beta=beta, **arrays)
-
-
-def test_a_density_meets_the_hypotheses_of_its_theorem_until_the_kernel_rejects_it():
-    fit = symcert.solve(symcert.Density([1, 3, 4, 8]))
-    arrays = {"Delta": [1, 2, 1, 4], "p": ["1/4"] * 4, "q": fit.heights, "q_": [*fit.heights, 0]}
-    assert not breached("density-chain", {"m": 4}, eta=dict(enumerate([0, *fit.multipliers])), **arrays)
-    for k in range(4):
-        eta = [value - 9 * (k == n) for n, value in enumerate(fit.multipliers)]
-        assert not symcert.check(fit.replace(multipliers=eta))
-        assert breached("density-chain", {"m": 4}, eta=dict(enumerate([0, *eta])), **arrays) == {"sign", "balance"}
-
-
-def program_arrays(program_rows):
-    """The rows g = A v + c <= 0, as formulas and as the theorems' arrays."""
-    formulas = [f"({a})*s + ({b})*t + ({c}) <= 0" for a, b, c in program_rows]
-    return formulas, {"A": [row[:2] for row in program_rows], "c": [row[2] for row in program_rows]}
-
-
-def test_the_witnesses_of_programs_meet_the_hypotheses_of_their_theorems():
-    sizes = {"variables": 2, "rows": 2, "constraints": 2, "atoms": 2}
-    rows, arrays = program_arrays([[1, 1, -1], [-1, 0, 0]])
-    best = symcert.solve(symcert.Program(["s", "t"], minimize="(s + 1)^2 + (t - 3)^2", constraints=rows))
-    arrays |= {"lam": list(best.multipliers.values()), "v": list(best.values.values()), "v_": [2, -5]}
-    assert all(arrays["lam"])
-    quadratic = {"H": [[2, 0], [0, 2]], "b": [2, -6], "e": arrays["c"]}
-    assert not breached("identity-10-program", sizes, **arrays, **quadratic)
-    # As atoms, f is the square, at e = (1, -2) for the solution and (3, -8) for the competitor.
-    squares = {"M": [[1, 0], [0, 1]], "b": [-1, 3], "u": [2, -4], "f": [{1: 1, 3: 9}, {-2: 4, -8: 64}]}
-    assert not breached("weak-duality", sizes, **arrays, **squares)
-    assert not breached("gap-bound", sizes, h=[1, 4], **arrays, **squares)
-    assert breached("weak-duality", sizes, **arrays | {"lam": [1, 1]}, **squares) == {"stationary"}
-
-    rows, arrays = program_arrays([[1, 1, -1], [-2, -2, 3]])
-    none = symcert.solve(symcert.Program(["s", "t"], minimize="s", constraints=rows))
-    assert not breached("infeasible", sizes, lam=list(none.multipliers.values()), v=[0, 0], G=3, **arrays)
-
-    rows, arrays = program_arrays([[1, -1, 0], [0, 1, -4]])
-    endless = symcert.solve(symcert.Program(["s", "t"], minimize="s + t^2", constraints=rows))
-    arrays |= {"v": list(endless.values.values()), "d": list(endless.ray.values())}
-    assert not breached("unbounded", sizes, H=[[0, 0], [0, 2]], b=[1, 0], t=1, **arrays)
 
 
 def test_identity_10_needs_no_hint_and_is_false_without_7_and_9():

@@ -3,7 +3,7 @@ title: "The chain (G4): a certificate proves its density the most likely, and th
 summary: conditions (G1) and (G3) give the chain (G4), so the heights are optimal and unique
 notes: >-
   The positions have the gaps Δ and the masses p. A competitor q′ with a zero height has likelihood zero, so take one
-  that has none.
+  that has none. For an increasing density, number the positions from the right.
 theorem:
   indices: {m: [j, k]}
   define:

@@ -3,7 +3,8 @@ title: A bound on the optimum from any balanced multipliers (D2)
 summary: with no complementarity and any slopes u, no feasible point is better than the solution by more than the gap (D2)
 notes: >-
   The objective F adds up f(a, e) over the atoms a, each at its own affine argument e. The solution is v, and a
-  competitor is v′. The number h is the conjugate of an atom at u, or anything larger.
+  competitor is v′. The number h is the conjugate of an atom at u, or anything larger. Among the rows, an equality
+  counts twice and a bound once.
 theorem:
   indices: {atoms: [a], variables: [j], rows: [k]}
   define:

@@ -1,7 +1,7 @@
 symcert: 1
 title: The optimality identity of a convex program
 summary: the KKT conditions prove the optimum of a linear or convex quadratic program
-notes: The solution is v, and a competitor is v′. An equality counts as two inequalities.
+notes: The solution is v, and a competitor is v′. Among the constraints, an equality counts twice and a bound once.
 theorem:
   indices: {variables: [i, j], constraints: [r]}
   define:

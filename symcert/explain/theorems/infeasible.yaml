@@ -1,7 +1,7 @@
 symcert: 1
 title: The witness of infeasibility
 summary: multipliers under which the rows add up to a positive constant show that no point is feasible
-notes: The rows are g ≤ 0, among which an equality or a bound counts too. The point v is any point.
+notes: The rows are g ≤ 0, among which an equality counts twice and a bound once. The point v is any point.
 theorem:
   indices: {variables: [j], rows: [k]}
   define:

@@ -3,7 +3,7 @@ title: Weak duality for any sum of convex atoms (D1)
 summary: subgradients and multipliers that balance prove a feasible point optimal, whatever the loss (D1)
 notes: >-
   The objective F adds up f(a, e) over the atoms a, each at its own affine argument e. The solution is v, and a
-  competitor is v′. An equality or a bound counts among the rows.
+  competitor is v′. Among the rows, an equality counts twice and a bound once.
 theorem:
   indices: {atoms: [a], variables: [j], rows: [k]}
   define:
@@ -30,3 +30,10 @@ theorem:
     optimal:
       that: F' >= F
       by: identity + subgradient + sign*feasible + tight
+    no_more:
+      that: f(a, e'[a]) <= f(a, e[a]) + u[a]*(e'[a] - e[a]) if F' <= F
+      by: identity + given1 + others(sum(a, subgradient), a) + sum(k, sign*feasible) + sum(k, tight)
+    ties:
+      that: f(a, e'[a]) == f(a, e[a]) + u[a]*(e'[a] - e[a]) if F' <= F
+      says: one that does as well is on every tangent, and so has the same argument in each strictly convex atom
+      by: antisymmetry(f(a, e'[a]) - f(a, e[a]) - u[a]*(e'[a] - e[a]))
