@@ -27,7 +27,7 @@ def prove(claim: str, assume: tuple[str, ...], hint: tuple[str, ...], output: st
     (statement,) = inequality.stated()
     details = [*verdict.lines(), *remarks(inequality, verdict)]
     if verdict.proved:
-        proof = " ".join(map(words, argument(inequality, verdict)))
+        proof = " ".join(words(passage) for passage in argument(inequality, verdict) if isinstance(passage, tuple))
         details.append(
             proof if len(proof) <= _LONGEST else "The proof is long: `transcript` prints a file saved with -o."
         )

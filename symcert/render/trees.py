@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from flint import fmpq
 
 from symcert.exact.printing import text
+from symcert.exact.reading import Reader
 from symcert.exact.relations import Relation
 from symcert.exact.syntax import (
     Comparison,
@@ -108,3 +109,19 @@ def parts_of(formula: Tree | Comparison) -> list[Tree]:
     """Every tree within a formula."""
     roots = (formula.left, formula.right) if isinstance(formula, Comparison) else (formula,)
     return [tree for root in roots for tree in subtrees(root)]
+
+
+class _Values(Reader):
+    def number(self, number: Number) -> Value:
+        return number.value if isinstance(number, Known) else Reader().number(number)
+
+    def named(self, name: Name) -> Value:
+        if isinstance(name, Own):
+            raise TypeError("an unknown has no value")
+        self.known.append(name.name)
+        return super().named(Name(name.name))
+
+
+def value_of(tree: Tree) -> Value:
+    """That of a formula which has no unknowns."""
+    return _Values(functions=True).evaluate(tree)

@@ -14,7 +14,7 @@ from symcert import Certificate, Density, Isotonic, Program, Regression, solve, 
 from symcert.exact.reading import Reader
 from symcert.exact.region import Region
 from symcert.explain.transcripts.certificates import expansion
-from symcert.explain.transcripts.reasons import because
+from symcert.explain.transcripts.reasons import Reasons
 from symcert.explain.transcripts.stories import dual_program
 from symcert.render.proof import Equation, Step, Table
 from symcert.render.text import words
@@ -231,7 +231,8 @@ def test_a_claim_that_other_optima_may_break_says_so():
 def test_the_witness_of_a_sign_reads_forwards(claim, assumed, reason):
     reader = Reader(["a", "b", "c"], functions=True)
     (relation,), given = reader.relations(claim), reader.assumptions(assumed)
-    assert reason in words(because(relation, Region(("a", "b", "c"), given).settle(relation.opposite()), given))
+    reasons, refutation = Reasons(given), Region(("a", "b", "c"), given).settle(relation.opposite())
+    assert reason in words(reasons.because(relation, reasons.readable(relation, refutation)))
 
 
 @pytest.mark.parametrize("name", ["s_1", "v", "t", "f", "L", "x", "g", "λ", "i", "e"])

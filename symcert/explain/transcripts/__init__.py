@@ -7,7 +7,7 @@ Each sort of statement has a module or a folder:
 - `inequalities.py` and `theorems/` have the other two.
 
 All of them write with the sentences and tables of `passages.py`, and give the `Transcript` of `document.py`.
-`reasons.py` puts the witness of a sign into words.
+`reasons/` puts the witness of a sign into words.
 """
 
 from __future__ import annotations

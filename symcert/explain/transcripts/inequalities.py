@@ -4,11 +4,9 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
-from symcert.exact.functions import Radical
-from symcert.exact.refutations import Combination, Refutation, Split
+from symcert.exact.refutations import Refutation
 from symcert.exact.relations import Relation
 from symcert.exact.syntax import Name
-from symcert.exact.values import variable_of
 from symcert.explain.proving import remarks
 from symcert.explain.transcripts.document import Transcript
 from symcert.explain.transcripts.passages import NEW_PARAGRAPH, Passages, chained, formulas, opening, paragraphs
@@ -16,9 +14,8 @@ from symcert.explain.transcripts.reasons import Reasons
 from symcert.kernel import check
 from symcert.kernel.verdict import Verdict
 from symcert.model.inequality import NO_EXAMPLE, Inequality
-from symcert.model.steps import in_order
 from symcert.render.numerals import Numerals
-from symcert.render.proof import Equation, Line, Proof, Step, joined, math, say
+from symcert.render.proof import Equation, Proof, Step, joined, math, say
 from symcert.render.trees import compared
 from symcert.render.typesetting import typeset
 
@@ -45,50 +42,34 @@ def _statement(inequality: Inequality) -> Passages:
     yield from (Equation(math("@", link)) for link in inequality.claim)
 
 
-def argument(inequality: Inequality, verdict: Verdict) -> Iterator[Line]:
-    """A sentence for each sign that has a witness: first those by which the claim is defined."""
-    reasons = _WithLemmas(inequality.assumptions)
-    for one, rule in ((one, one.requirement) for one in verdict.checks if one.requirement is not None):
-        witnesses = dict(one.witnesses)
-        for k, value in enumerate(rule.values):
-            if isinstance(value, fmpq):
-                yield say("The left side minus the right expands to @.", value)
-                continue
-            relation = Relation(value, rule.operator)
-            why = reasons.because(relation, reasons.readable(witnesses[k], relation.opposite()))
-            if one.condition == "defined":
-                yield say("For it to be defined, @, @.", compared(relation), why)
-            else:
-                yield say("It comes to @, which holds @.", relation, why)
+def argument(inequality: Inequality, verdict: Verdict) -> Passages:
+    """Why the claim is defined, and then why each of its relations holds."""
+    reasons, claimed = Reasons(inequality.assumptions), list(_signs(verdict, "claim"))
+    yield from _defined(reasons, list(_signs(verdict, "defined")))
+    for link, (relation, refutation) in zip(inequality.claim, claimed, strict=True):
+        if refutation is None:
+            yield say("In @, the left side minus the right expands to @.", link, relation.value)
+            continue
+        reasons.spell(relation.value, link.left, link.right)
+        yield from reasons.told(relation, reasons.readable(relation, refutation), is_claim=len(claimed) == 1)
 
 
-class _WithLemmas(Reasons):
-    """Of two opposite cases, the one that is quicker to rule out is told as a lemma, so that cases do not nest."""
-
-    def absurd(self, refutation: Refutation) -> Line:
-        proved = set(self.proved)  # what is shown on the way to a contradiction holds only there
-        found = self._by_lemma(refutation) or super().absurd(refutation)
-        self.proved = proved
-        return found
-
-    def _by_lemma(self, step: Refutation) -> Line:
-        if not isinstance(step, Split) or len(step.branches) != 2:
-            return ()
-        (denied, proof), (sign, rest) = sorted(step.branches, key=lambda branch: len(in_order([branch[1]])))
-        if (lemma := Relation(step.value, sign)).opposite().operator != denied:
-            return ()
-        said = () if _only_turns(proof) else self.lemma(lemma, proof)
-        return joined(filter(None, [said, self.absurd(rest)]), "; so ")
-
-    def because(self, goal: Relation, refutation: Refutation) -> Line:
-        roots = (variable_of(sign * goal.value) for sign in (1, -1) if {0, sign} <= goal.signs)
-        if any(isinstance(root, Radical) for root in roots):
-            return ("as a root is not negative",)
-        return super().because(goal, refutation)
+def _signs(verdict: Verdict, condition: str) -> Iterator[tuple[Relation, Refutation | None]]:
+    """Each relation of a condition, with its witness. One between rational numbers needs none."""
+    for found in verdict.checks:
+        if found.condition == condition and (rule := found.requirement) is not None:
+            witnesses = dict(found.witnesses)
+            for k, value in enumerate(rule.values):
+                yield Relation(value, rule.operator), None if isinstance(value, fmpq) else witnesses[k]
 
 
-def _only_turns(proof: Refutation) -> bool:
-    """Whether it only takes a relation on a value to one on its negative, which is printed the same."""
-    if not isinstance(proof, Combination) or [len(term.facts) for term in proof.terms] != [1, 1]:
-        return False
-    return proof.terms[0].facts[0].value == -proof.terms[1].facts[0].value
+def _defined(reasons: Reasons, signs: list[tuple[Relation, Refutation | None]]) -> Passages:
+    clauses = []
+    for relation, refutation in signs:
+        if refutation is not None and relation not in reasons.assumed:
+            why = reasons.because(relation, reasons.readable(relation, refutation))
+            clauses.append(say("@, @", compared(relation), why))
+    if clauses:
+        yield say("It is defined: @.", joined(clauses, "; "))
+    elif signs:
+        yield ("It is defined, by the assumptions.",)

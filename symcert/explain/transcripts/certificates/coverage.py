@@ -10,7 +10,8 @@ from symcert.exact.relations import ANY_SIGN, Outside, Relation
 from symcert.exact.syntax import Name
 from symcert.exact.walls import Walls
 from symcert.explain.transcripts.passages import NEW_PARAGRAPH, Passages, all_of, equalities, formulas, table
-from symcert.explain.transcripts.reasons import Reasons, lemma_of
+from symcert.explain.transcripts.reasons import Reasons
+from symcert.explain.transcripts.reasons.algebra import lemma_of
 from symcert.model.certificate import Certificate
 from symcert.render.proof import Line, joined, listed, say
 from symcert.render.trees import compared

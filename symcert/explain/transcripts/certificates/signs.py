@@ -63,7 +63,7 @@ def reason(witness: Witness, relation: Relation, refutation: Refutation) -> Line
         return ("by evaluation",)
     reasons = witness.reasons
     proved = set(reasons.proved)
-    found = reasons.because(relation, reasons.readable(refutation, relation.opposite()))
+    found = reasons.because(relation, reasons.readable(relation, refutation))
     if witness.full or len(words(found)) <= REASON:
         return found
     reasons.proved = proved

@@ -9,13 +9,13 @@ from typing import Any
 
 from symcert.errors import SymcertError, UndecidedError
 from symcert.exact.column import Column
-from symcert.exact.reading import Reader
 from symcert.exact.refutations import Refutation
 from symcert.exact.region import Region
 from symcert.exact.relations import Relation
 from symcert.exact.syntax import Call, Comparison, Name, Negative, Number, Power, Product, Reciprocal, Sum, Tree
-from symcert.exact.values import ONE, ZERO, Value, numerator, terms
+from symcert.exact.values import ZERO, Value
 from symcert.explain.transcripts.reasons import Reasons
+from symcert.explain.transcripts.reasons.algebra import scaled
 from symcert.kernel import decide
 from symcert.kernel.certificates import conditions, judged
 from symcert.kernel.duality import Duality
@@ -24,7 +24,7 @@ from symcert.model.certificate import Certificate
 from symcert.model.requirement import Requirement
 from symcert.render.notation import plain
 from symcert.render.proof import Line, math
-from symcert.render.trees import Known, Own, known, replaced
+from symcert.render.trees import Own, known, replaced, value_of
 
 
 @dataclass
@@ -89,10 +89,9 @@ class Witness:
         self.reasons.proved.clear()
 
     def note(self, relation: Relation, sign: Sign) -> None:
-        """Keep a sign to be printed, unless that of a positive multiple has been."""
-        leading = next(iter(terms(numerator(relation.value)).values()), ONE)
-        if (scaled := Relation(relation.value / abs(leading), relation.operator)) not in self._noted:
-            self._noted.add(scaled)
+        """Keep a sign to be printed, unless that of a multiple has been."""
+        if scaled(relation) not in self._noted:
+            self._noted.add(scaled(relation))
             self.signs.setdefault(relation, sign)
 
     def decided(self, left: Tree, operator: str, right: Tree) -> Comparison:
@@ -141,22 +140,6 @@ class Witness:
         if not check.holds:
             raise UndecidedError(f"a step of the transcript is undecided: {check.condition}")
         return check
-
-
-class _Values(Reader):
-    def number(self, number: Number) -> Value:
-        return number.value if isinstance(number, Known) else Reader().number(number)
-
-    def named(self, name: Name) -> Value:
-        if isinstance(name, Own):
-            raise TypeError("an unknown has no value")
-        self.known.append(name.name)
-        return super().named(Name(name.name))
-
-
-def value_of(tree: Tree) -> Value:
-    """That of a formula which has no unknowns."""
-    return _Values(functions=True).evaluate(tree)
 
 
 def _in_sympy(tree: Tree, symbols: dict[Name, Any]) -> Any:

@@ -8,7 +8,7 @@ from symcert.exact.column import Column
 from symcert.exact.syntax import Call, Comparison, Product, Tree
 from symcert.exact.values import Value
 from symcert.explain.transcripts.certificates.expansion import Expansion, row_loss, square_of
-from symcert.explain.transcripts.certificates.witness import Witness, value_of
+from symcert.explain.transcripts.certificates.witness import Witness
 from symcert.explain.transcripts.passages import (
     Passages,
     formulas,
@@ -20,7 +20,7 @@ from symcert.model.fit import Fit
 from symcert.model.linear import ones
 from symcert.model.losses import SQUARED, Piece
 from symcert.render.proof import Math, listed, math, say
-from symcert.render.trees import HALF, Own, known, own, plus, replaced, square, times, total
+from symcert.render.trees import HALF, Own, known, own, plus, replaced, square, times, total, value_of
 
 
 def penalties(fit: Fit) -> list[Losses]:

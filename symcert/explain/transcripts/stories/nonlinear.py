@@ -11,7 +11,7 @@ from symcert.exact.syntax import Comparison, Negative, Number, Sum, Tree
 from symcert.exact.values import ZERO, names
 from symcert.explain.transcripts.certificates import claims, in_numbers
 from symcert.explain.transcripts.certificates.signs import note_signs, pending_signs, reason
-from symcert.explain.transcripts.certificates.witness import Witness, value_of
+from symcert.explain.transcripts.certificates.witness import Witness
 from symcert.explain.transcripts.passages import NEW_PARAGRAPH, Passage, Passages, all_of, display, formulas
 from symcert.explain.transcripts.stories.program_rows import Row
 from symcert.explain.transcripts.stories.programs import ProgramStory
@@ -20,7 +20,7 @@ from symcert.kernel.minimum import BY_CONVEXITY, BY_TANGENTS, ON_DOMAIN, ON_EQUA
 from symcert.kernel.verdict import Check
 from symcert.model.simplifying import simplified
 from symcert.render.proof import Line, joined, listed, say
-from symcert.render.trees import Own, known, times, total
+from symcert.render.trees import Own, known, times, total, value_of
 
 LAGRANGIAN = Own("L")
 

@@ -10,7 +10,7 @@ from symcert.explain.transcripts.certificates.expansion import Expansion
 from symcert.explain.transcripts.certificates.multipliers import Held
 from symcert.explain.transcripts.certificates.signs import pending_signs
 from symcert.explain.transcripts.certificates.story import Story, look_like_decimals
-from symcert.explain.transcripts.certificates.witness import Witness, value_of
+from symcert.explain.transcripts.certificates.witness import Witness
 from symcert.explain.transcripts.passages import Columns, Passages, cite, display, formulas, table
 from symcert.explain.transcripts.stories import dual_program
 from symcert.explain.transcripts.stories.program_rows import Row, half_form, rows_of
@@ -20,7 +20,19 @@ from symcert.model.requirement import Place
 from symcert.model.solution import Solution
 from symcert.render.lettering import stem
 from symcert.render.proof import Line, listed, say
-from symcert.render.trees import Own, known, own, parts_of, plus, positive_first, replaced, square, times, total
+from symcert.render.trees import (
+    Own,
+    known,
+    own,
+    parts_of,
+    plus,
+    positive_first,
+    replaced,
+    square,
+    times,
+    total,
+    value_of,
+)
 
 VARIABLES, CONSTRAINTS = 8, 12
 """A program with no more than these is written out."""

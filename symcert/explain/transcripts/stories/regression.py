@@ -9,7 +9,7 @@ from symcert.exact.syntax import Call, Comparison, Negative, Tree
 from symcert.exact.values import Value
 from symcert.explain.transcripts.certificates.expansion import Expansion
 from symcert.explain.transcripts.certificates.multipliers import Held
-from symcert.explain.transcripts.certificates.witness import Witness, value_of
+from symcert.explain.transcripts.certificates.witness import Witness
 from symcert.explain.transcripts.passages import Passages, display, formulas
 from symcert.explain.transcripts.stories.fit_losses import penalties
 from symcert.explain.transcripts.stories.fits import EQUATIONS, FitStory, in_coordinate
@@ -17,7 +17,7 @@ from symcert.model.blocks import Block
 from symcert.model.regression import Regression
 from symcert.model.requirement import Place
 from symcert.render.proof import Line, Math, joined, listed, math, say
-from symcert.render.trees import Own, known, own, plus, positive_first, times, total
+from symcert.render.trees import Own, known, own, plus, positive_first, times, total, value_of
 
 Plane = tuple[tuple[Value, ...], Value]
 """Its slopes and its intercept."""

@@ -1,46 +1,44 @@
-"""The witness of a sign, in words. The kernel's witness refutes the opposite sign; a reader gets it forwards."""
+"""The witness of a sign that uses no law of a function, as a clause such as "since t ≥ 0"."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 
 from flint import fmpq
 
-from symcert.errors import UndecidedError
+from symcert.errors import SymcertError, UndecidedError
 from symcert.exact.functions import Radical
-from symcert.exact.laws import Slope, Step, mean_value
 from symcert.exact.refutations import Cells, Clash, Combination, Factors, Inside, Refutation, Split, Term, known_signs
 from symcert.exact.region import Region
 from symcert.exact.relations import SIGNS, Relation, is_linear
-from symcert.exact.syntax import Comparison, Name, Product, Tree
-from symcert.exact.values import ZERO, Value, degree, denominator, names, variable_of
+from symcert.exact.syntax import Comparison, Negative, Product, Sum, Tree
+from symcert.exact.values import ONE, ZERO, Value, degree, denominator, names, numerator, terms, variable_of
 from symcert.explain.transcripts.passages import as_written, formulas
 from symcert.render.proof import Line, joined, say
 from symcert.render.text import words
-from symcert.render.trees import compared, known, positive_first, square, times, total
+from symcert.render.trees import Known, compared, known, positive_first, square, times, total, value_of
 from symcert.signs.building import uses
-from symcert.signs.pruning import pruned
-from symcert.signs.spelling import spelled_out
 
-_LAWS = {
-    "evaluated": "by evaluation",
-    "bounded": "by definition",
-    "named": "which brings in a name",
-    "rewritten": "by substitution",
-    "attained": "by definition",
-    "raised": "by taking powers",
-    "exponentiated": "as exp is increasing",
-    "logarithms": "as log is increasing",
-    "log_of_product": "by the law of logarithms",
-    "exp_bound": "by Taylor's theorem",
-    "log_bound": "as log lies below its tangent",
-}
-"""Why each law holds. That a true relation is defined goes without saying."""
+_LONG = 60
+"""Characters. A longer formula is not repeated in its own reason."""
 
 
-def because(relation: Relation, refutation: Refutation, assumed: Iterable[Relation] = ()) -> Line:
-    """A clause such as "since t ≥ 0", to follow a relation whose opposite is refuted."""
-    reasons = Reasons(assumed)
-    return reasons.because(relation, reasons.readable(refutation, relation.opposite()))
+def scaled(relation: Relation) -> Relation:
+    """The same relation on a value whose leading coefficient is 1, so that multiples of one value can be compared."""
+    leading = next(iter(terms(numerator(relation.value)).values()), ONE)
+    return Relation.among(relation.value / leading, frozenset(s if leading > 0 else -s for s in relation.signs))
+
+
+def is_evident(refutation: Refutation) -> bool:
+    """Whether it only says that relations on multiples of one value conflict, as t > 0 and −2 t ≥ 0 do."""
+    if not isinstance(refutation, Combination):
+        return isinstance(refutation, Clash)
+    values = set()
+    for term in refutation.terms:
+        facts = [fact for fact in term.facts if not isinstance(fact.value, fmpq)]
+        if len(facts) > 1 or not isinstance(term.weight * term.base, fmpq):
+            return False
+        values |= {scaled(fact).value for fact in facts}
+    return len(values) == 1
 
 
 def lemma_of(split: Split, is_aside: Iterable[bool]) -> tuple[Relation, Refutation, Refutation] | None:
@@ -52,30 +50,54 @@ def lemma_of(split: Split, is_aside: Iterable[bool]) -> tuple[Relation, Refutati
     return Relation(split.value, operator), proof, rest
 
 
-class Reasons:
-    """Relations that are `assumed` are printed as their author wrote them. A lemma is proved when first used."""
+class Algebra:
+    """Relations that are `assumed` are printed as their author wrote them. A lemma is proved when first used.
+
+    `sides` has, for some values, two formulas of which that value is the difference. They are printed in its place.
+    """
 
     def __init__(self, assumed: Iterable[Relation]) -> None:
         self.assumed = list(assumed)
         self.proved: set[Relation] = set()
+        self.sides: dict[Value, tuple[Tree, Tree]] = {}
         self._stronger: dict[Relation, Relation] = {}
 
-    def readable(self, refutation: Refutation, *premises: Relation) -> Refutation:
-        """With expansions in place of real roots where those are found, and no lemma twice."""
-        with suppress(UndecidedError):
-            return pruned(spelled_out(refutation), [*self.assumed, *premises])
-        return refutation
+    def spell(self, value: Value, left: Tree, right: Tree) -> None:
+        """Print a relation on this value as one between two sides, if it really is their difference."""
+        if not isinstance(value, fmpq) and value_of(left) - value_of(right) == value:
+            self.sides.setdefault(value, (left, right))
 
     def stated(self, relation: Relation) -> Comparison:
         """An assumption stands for what is weaker."""
         same = (one for one in self.assumed if one.value == relation.value and one.signs <= relation.signs)
-        return as_written(next(same, self._stronger.get(relation, Relation(relation.value, relation.operator))))
+        if found := next(same, self._stronger.get(relation)):
+            return as_written(found)
+        for form in relation, turned(relation):
+            if form.value in self.sides:
+                left, right = self.sides[form.value]
+                return Comparison(left, form.operator, right)
+        return compared(relation)
 
     def all_of(self, relations: Iterable[Relation]) -> Line:
         """Those about plain numbers go without saying."""
         return formulas(dict.fromkeys(self.stated(r) for r in relations if not isinstance(r.value, fmpq)))
 
     def because(self, goal: Relation, refutation: Refutation) -> Line:
+        """A clause to follow a relation whose opposite is refuted."""
+        if reason := self.at_sight(goal):
+            return reason
+        lemmas: list[Line] = []
+        while isinstance(refutation, Split):
+            found = lemma_of(refutation, (not uses(branch, goal.opposite()) for _, branch in refutation.branches))
+            if found is None:
+                break
+            relation, proof, refutation = found
+            lemmas.append(self.lemma(relation, proof))
+        reason, lemmas = self._directly(goal, refutation), [lemma for lemma in lemmas if lemma]
+        return say("@ (here @)", reason, joined(lemmas, "; ")) if lemmas else reason
+
+    def at_sight(self, goal: Relation) -> Line:
+        """A reason that is plainer than any witness, if there is one."""
         if goal in self.assumed:
             return ("as assumed",)
         if one := self._one_bound(goal):
@@ -83,11 +105,7 @@ class Reasons:
         with suppress(UndecidedError):  # it may be too large to factor
             if bounds := self._under_roots(goal):
                 return self._since(bounds)
-        lemmas: list[Line] = []
-        while found := self._first_lemma(goal, refutation):
-            lemmas, refutation = [*lemmas, found[0]], found[1]
-        reason, lemmas = self._directly(goal, refutation), [lemma for lemma in lemmas if lemma]
-        return say("@ (here @)", reason, joined(lemmas, "; ")) if lemmas else reason
+        return ()
 
     def _one_bound(self, goal: Relation) -> Relation | None:
         """An assumed bound on a name from which a linear relation in it follows at sight, as n + 1 > 0 from n > 0."""
@@ -109,20 +127,9 @@ class Reasons:
                 bounds.append(self._one_bound(Relation(base, ">")))
         return sorted(filter(None, bounds), key=self.assumed.index) if all(bounds) else []
 
-    def _first_lemma(self, goal: Relation, refutation: Refutation) -> tuple[Line, Refutation] | None:
-        """What a proof shows before it turns to the goal, and the rest of it."""
-        if isinstance(refutation, Split):
-            found = lemma_of(refutation, (not uses(branch, goal.opposite()) for _, branch in refutation.branches))
-            return found and (self.lemma(found[0], found[1]), found[2])
-        if isinstance(refutation, Step) and not _needs(refutation, goal.opposite()):
-            return self._by_law(refutation), refutation.rest
-        if isinstance(refutation, Slope) and not uses(refutation.proof, goal.opposite()):
-            return self._by_slope(refutation), refutation.rest
-        return None
-
     def lemma(self, relation: Relation, proof: Refutation) -> Line:
         """A relation with its reason, or nothing if that would only repeat it."""
-        if relation in self.proved or (isinstance(proof, Clash) and uses(proof, relation.opposite())):
+        if relation in self.proved or (is_evident(proof) and uses(proof, relation.opposite())):
             return ()
         if one := self._one_bound(relation):
             self._stronger[relation] = one
@@ -142,14 +149,28 @@ class Reasons:
                 return self._since(facts) if facts else ("as a multiple of a square",)
             case Combination(terms) if identity := self._as_sum(goal, terms):
                 return identity
+            case Split(value, branches) if value == goal.value and (reason := self._by_own_sign(goal, branches)):
+                return reason
             case Split(value, branches):
                 allowed = known_signs(value, self.assumed)
-                possible = [(sign, rest) for sign, rest in branches if SIGNS[sign] & allowed] or branches
+                possible = [(sign, rest) for sign, rest in branches if SIGNS[sign] & allowed]
+                possible = [(s, rest) for s, rest in possible if uses(rest, opposite) or not is_evident(rest)]
+                possible = possible or list(branches)
                 if len(possible) == 1:
                     return self.because(goal, possible[0][1])
                 cases = ((compared(Relation(value, sign)), self._in_a_case(goal, rest)) for sign, rest in possible)
                 return say("by cases (@)", joined((say("if @, @", *case) for case in cases), "; "))
         return say("since if @, then @", compared(opposite), self.absurd(refutation))
+
+    def _by_own_sign(self, goal: Relation, branches: tuple[tuple[str, Refutation], ...]) -> Line:
+        """As for r > 0, "since r ≥ 0, and if r = 0, then …"."""
+        cases = [(Relation(goal.value, sign), rest) for sign, rest in branches if not SIGNS[sign] <= goal.signs]
+        argued = [(case, rest) for case, rest in cases if not is_evident(rest)]
+        if len(argued) != 1 or len(cases) != 2 or len(goal.signs) != 1 or len(argued[0][0].signs) != 1:
+            return ()
+        ((case, rest),) = argued
+        known_sign = Relation.among(goal.value, goal.signs | case.signs)
+        return say("since @, and if @, then @", self.stated(known_sign), compared(case), self.absurd(rest))
 
     def _in_a_case(self, goal: Relation, refutation: Refutation) -> Line:
         """Its lemmas hold only there."""
@@ -173,14 +194,46 @@ class Reasons:
         where = say(", where @", given) if (given := self.all_of(facts)) else ()
         if factor == 0:
             return ()
+        sign, value = self._factor(goal)
         if not isinstance(factor, fmpq):
-            template = "since @ times @ is @@"
-            return say(template, _sum(multiples, fmpq(-1)), known(goal.value), _sum(others, fmpq(1)), where)
-        equal = _sum(others, 1 / factor)
-        is_same = sorted(words(say("@", equal))) == sorted(words(say("@", known(goal.value))))
-        if is_same or _is_plain_to_see(goal, others):
+            multiple = Product((self._sum(multiples, -sign), value))
+            _require_equal(multiple, equal := self._sum(others, ONE))
+            return say("since $@ = @$@", multiple, equal, where)
+        _require_equal(value, equal := self._sum(others, sign / factor))
+        is_same = sorted(words(say("@", equal))) == sorted(words(say("@", value)))
+        if is_same or (isinstance(value, Known) and _is_plain_to_see(goal, others)):
             return self._since(facts) if given else ("as its terms are squares",)
-        return say("since $@ = @$@", known(goal.value), equal, where)
+        if len(words(say("@", value))) > _LONG and self.stated(goal).left == value:
+            return say("since its left side is @@", equal, where)
+        return say("since $@ = @$@", value, equal, where)
+
+    def _factor(self, relation: Relation) -> tuple[fmpq, Tree]:
+        """1 or −1, and the relation's value times that. One with `sides` is the greater side minus the lesser."""
+        for sign, form in (ONE, relation), (-ONE, turned(relation)):
+            if form.value in self.sides:
+                left, right = self.sides[form.value]
+                is_less = form.operator in ("<", "<=")
+                return (-sign, _minus(right, left)) if is_less else (sign, _minus(left, right))
+        return ONE, known(relation.value)
+
+    def _sum(self, terms: Iterable[Term], scale: Value) -> Tree:
+        return total(positive_first([self._product(term, scale) for term in terms]))
+
+    def _product(self, term: Term, scale: Value) -> Tree:
+        weight, factors = term.weight * scale, list[Tree]()
+        if isinstance(term.base, fmpq):
+            weight *= term.base**2
+        else:
+            factors.append(square(known(term.base)))
+        for fact in term.facts:
+            if isinstance(fact.value, fmpq):
+                weight *= fact.value
+            else:
+                sign, factor = self._factor(fact)
+                weight, factors = weight * sign, [*factors, factor]
+        if not factors:
+            return known(weight)
+        return times(weight, factors[0] if len(factors) == 1 else Product(tuple(factors)))
 
     def absurd(self, refutation: Refutation) -> Line:
         """Why some premises cannot all hold."""
@@ -193,28 +246,16 @@ class Reasons:
             case Combination(terms):
                 facts = tuple(fact for term in terms for fact in term.facts)
                 given = say(", given @", self.all_of(facts)) if facts else ()
-                return say("@ expands to 0, yet is positive@", _sum(terms, fmpq(1)), given)
+                return say("@ expands to 0, yet is positive@", self._sum(terms, fmpq(1)), given)
             case Split(value, branches):
                 cases = (say("if @, @", compared(Relation(value, s)), self.absurd(rest)) for s, rest in branches)
                 return say("there are cases (@)", joined(cases, "; "))
-            case Step() | Slope():
-                first = self._by_law(refutation) if isinstance(refutation, Step) else self._by_slope(refutation)
-                return joined(filter(None, [first, self.absurd(refutation.rest)]), ", so ")
             case Inside(case):
                 return self.all_of(case)
             case Cells(premises):
                 stated = self.all_of(premise for premise in premises if isinstance(premise, Relation))
                 return say("none of the real roots, and no interval between them, has @", stated)
         return ("the kernel finds a contradiction",)
-
-    def _by_law(self, step: Step) -> Line:
-        given = self.all_of(step.deduction.gives)
-        return say("@, @", given, _LAWS[step.law]) if given and step.law in _LAWS else ()
-
-    def _by_slope(self, slope: Slope) -> Line:
-        *_, shown, gives = mean_value(slope.value, slope.name, slope.start, slope.side, slope.operator, slope.between)
-        template = "@ by the mean value theorem, as @ for every @ between @ and @"
-        return say(template, self.all_of(gives), self.all_of(shown), Name(slope.between), slope.start, Name(slope.name))
 
 
 def _is_plain_to_see(goal: Relation, terms: list[Term]) -> bool:
@@ -227,23 +268,18 @@ def _is_plain_to_see(goal: Relation, terms: list[Term]) -> bool:
     return all(variable_of(value) is not None or variable_of(-value) is not None for value in facts)
 
 
-def _needs(step: Step, relation: Relation) -> bool:
-    return any(need.value == relation.value for need in step.deduction.needs)
+def turned(relation: Relation) -> Relation:
+    """The same relation, on the negative of its value."""
+    return Relation.among(-relation.value, frozenset(-sign for sign in relation.signs))
 
 
-def _sum(terms: Iterable[Term], scale: Value) -> Tree:
-    return total(positive_first(list(_products(terms, scale))))
+def _require_equal(left: Tree, right: Tree) -> None:
+    """The kernel expanded the witness. This expands the very formulas that are printed of it."""
+    if value_of(left) != value_of(right):
+        raise SymcertError("a step of the transcript is false, though not its witness")
 
 
-def _products(terms: Iterable[Term], scale: Value) -> Iterator[Tree]:
-    for term in terms:
-        weight, factors = term.weight * scale, list[Tree]()
-        for value, power in (term.base, 2), *((fact.value, 1) for fact in term.facts):
-            if isinstance(value, fmpq):
-                weight *= value**power
-            else:
-                factors.append(square(known(value)) if power == 2 else known(value))
-        if factors:
-            yield times(weight, factors[0] if len(factors) == 1 else Product(tuple(factors)))
-        else:
-            yield known(weight)
+def _minus(left: Tree, right: Tree) -> Tree:
+    if value_of(right) == 0:
+        return left
+    return Negative(right) if value_of(left) == 0 else Sum((left, Negative(right)))

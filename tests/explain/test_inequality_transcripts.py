@@ -1,0 +1,47 @@
+"""The proof of an inequality reads as a teacher would write it."""
+
+import pytest
+
+from symcert import Inequality, SymcertError, transcript
+from symcert.explain.transcripts.reasons import algebra
+
+
+def proof(claim, assume=()):
+    text = " ".join(transcript(Inequality(claim, assume)).text().split())
+    return text[text.index("Proof.") : text.index("∎")]
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "phrases"),
+    [
+        ("x^4 + y^4 - 4*x*y + 2 >= 0", (), ["The claim holds, since x⁴ + y⁴ − 4 x y + 2 = ", "(x y − 1)²"]),
+        ("log(x) <= x - 1", "x > 0", ["As log lies below its tangent at 1, log(x) ≤ x − 1. That is the claim."]),
+        ("x*log(x) >= x - 1", "x > 0", ["log(1/x) ≤ 1/x − 1", "x log(x) − (x − 1) = x (1/x − 1 − log(1/x))"]),
+        ("log(a*b) == log(a) + log(b)", "a, b > 0", ["The claim holds, by the laws of logarithms."]),
+        ("exp(x) + exp(-x) >= 2", (), ["(exp(x) − 1)²/exp(x) ≥ 0, which holds as exp is positive"]),
+        (
+            "sqrt(a*b) <= (a + b)/2",
+            "a, b > 0",
+            ["It is defined: a b ≥ 0", "Suppose instead that √(a b) > (a + b)/2.", "(a + b)²/4 < a b", "(a − b)²"],
+        ),
+        ("log(1 + x) >= x - x^2/2", "x >= 0", ["Case (a): x > 0.", "ξ²/(ξ + 1) ≥ 0", "mean value", "Case (b): x = 0."]),
+        ("0 <= x/(1 + x) < 1", "x >= 0", ["x/(x + 1) ≥ 0", "1/(x + 1) > 0"]),
+    ],
+)
+def test_each_law_is_in_its_own_form_and_nothing_evident_is_argued(claim, assume, phrases):
+    rest = text = proof(claim, assume)
+    for phrase in phrases:
+        assert phrase in rest
+        rest = rest[rest.index(phrase) + len(phrase) :]
+    assert "expands to 0, yet" not in text and len(text) < 450
+
+
+def test_a_multiplier_that_is_a_sum_is_in_brackets():
+    """Motzkin's polynomial is a sum of squares only after it is multiplied by one."""
+    assert "+ 1) (x⁴ y² + x² y⁴ + 1 − 3 x² y²) = " in proof("x^4*y^2 + x^2*y^4 + 1 >= 3*x^2*y^2")
+
+
+def test_an_identity_is_expanded_as_it_is_printed(monkeypatch):
+    monkeypatch.setattr(algebra, "square", lambda tree: tree)
+    with pytest.raises(SymcertError, match="a step of the transcript is false"):
+        proof("x^4 + y^4 - 4*x*y + 2 >= 0")
