@@ -166,7 +166,8 @@ class Program(NamedVariables):
         if len(set(self.row_names)) < len(self.row_names):
             raise InputError("this name is repeated", "constraints", Counter(self.row_names).most_common(1)[0][0])
         self._close(reader, assume, frozenset(self.names))
-        self._require_ordered_bounds()
+        if self.parameters:
+            self._require_ordered_bounds()
 
     def _require_ordered_bounds(self) -> None:
         """Bounds that cross for only some values of the parameters would need a row for only those."""

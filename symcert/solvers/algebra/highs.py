@@ -31,7 +31,7 @@ def loaded(matrix: sparse.csc_array, costs: Array, of_columns: Limits, of_rows: 
     return solver
 
 
-def set_options(solver: highspy.Highs, **options: float) -> None:
+def set_options(solver: highspy.Highs, **options: float | str) -> None:
     """Never set `threads`: HiGHS keeps one pool of them, and will not run if another caller has sized it otherwise."""
     for name, value in options.items():
         _require_accepted(solver.setOptionValue(name, value), f"the option {name} = {value}")
@@ -61,5 +61,5 @@ def sides(solver: highspy.Highs) -> tuple[Array, Array]:
 
 
 def _sides(statuses: list[Status]) -> Array:
-    codes = np.array([status.value for status in statuses], int)
+    codes = np.fromiter(map(int, statuses), int, len(statuses))
     return np.where(codes == Status.kBasic.value, 0, np.where(codes == Status.kUpper.value, 1, -1))

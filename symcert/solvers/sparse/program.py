@@ -18,6 +18,7 @@ import numpy as np
 from symcert.exact.bounds import Bounds, only_where
 from symcert.exact.column import Array, Column
 from symcert.exact.sparse import Matrix
+from symcert.model.linear import zeros
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,10 +61,13 @@ class QuadraticProgram:
 
     def point(self, values: Column, multipliers: Column, costs: Column | None = None) -> Point:
         """With the program's own costs, or with others."""
-        prices = self.matrix.transposed() @ multipliers + (self.linear if costs is None else costs)
-        if not self.is_linear:
-            prices += self.hessian @ values
-        return Point(Column.joined(values, self.matrix @ values), Column.joined(prices, -multipliers))
+        prices, rows = self.linear if costs is None else costs, zeros(self.m)
+        if multipliers.tops.any():  # a search starts from zeros, and on a small program each product counts
+            prices = prices + self.matrix.transposed() @ multipliers
+        if values.tops.any():
+            rows = self.matrix @ values
+            prices = prices if self.is_linear else prices + self.hessian @ values
+        return Point(Column.joined(values, rows), Column.joined(prices, -multipliers))
 
     def faults(self, point: Point) -> Array:
         """Whether each coordinate breaks the conditions for an optimum."""

@@ -19,6 +19,8 @@ HUGE = 1e12
 """A limit further away than this is dropped, and a larger price or violation capped, lest they drown the others."""
 MOST_STEPS = 100
 """For each variable and row. HiGHS has no limit of its own, and as a rule takes fewer than 10."""
+PRESOLVED = 5000
+"""With fewer entries in the matrix, presolving as a rule takes longer than it saves."""
 
 
 class Simplex:
@@ -67,6 +69,8 @@ def _solved(view: View, start: Array | None) -> Guess:
         dual_feasibility_tolerance=TOLERANCE,
         simplex_iteration_limit=min(MOST_STEPS * (n + m), highspy.kHighsIInf),
     )
+    if matrix.nnz < PRESOLVED:
+        highs.set_options(solver, presolve="off")
     if start is not None:
         highs.set_sides(solver, start[columns], start[n:])
     solver.run()
