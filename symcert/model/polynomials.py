@@ -41,11 +41,12 @@ class PolynomialReader(Reader):
         """Any text will do for a name, unless it has to stand `in_formulas`."""
         for k, item in enumerate([given] if isinstance(given, str) or is_sympy(given) else entries(given)):
             with inside(k):
-                if is_symbol := getattr(item, "is_Symbol", False):
-                    self.symbols[item.name] = item
-                elif not isinstance(item, str) or not item:
+                if getattr(item, "is_Symbol", False):
+                    name, self.symbols[item.name] = item.name, item
+                elif isinstance(item, str) and item:
+                    name = plain(item) if in_formulas else str(item)
+                else:
                     raise InputError("expected a name")
-                name = item.name if is_symbol else plain(item) if in_formulas else str(item)
                 if in_formulas:
                     require_name(name)
                 if name in self.known or name in self.variables:
@@ -77,7 +78,7 @@ class PolynomialReader(Reader):
             found = self._expanded(tree)
         except _NoPolynomialError:
             return None
-        return found if max(map(len, found), default=0) <= degree else None
+        return found if _degree(found) <= degree else None
 
     def _expanded(self, tree: Tree) -> Polynomial:
         self._products_left += _PRODUCTS_FOR_A_NODE
@@ -107,12 +108,12 @@ class PolynomialReader(Reader):
 
     def _constant(self, tree: Tree) -> Value:
         found = self._expanded(tree)
-        if any(found):
+        if _degree(found):
             raise _NoPolynomialError
         return found.get((), ZERO)
 
     def _power(self, base: Polynomial, exponent: Value) -> Polynomial:
-        if not any(base):
+        if not _degree(base):
             return _without_zeros({(): self.power(base.get((), ZERO), exponent)})
         if not isinstance(exponent, fmpq) or exponent.q != 1 or not 0 <= exponent <= limits.CANCELLING_DEGREE:
             raise _NoPolynomialError
@@ -122,7 +123,7 @@ class PolynomialReader(Reader):
         return total
 
     def _times(self, one: Polynomial, other: Polynomial) -> Polynomial:
-        degree = max(map(len, one), default=0) + max(map(len, other), default=0)
+        degree = _degree(one) + _degree(other)
         if degree > limits.CANCELLING_DEGREE or (degree > 2 and len(one) * len(other) > limits.TERMS):
             raise _NoPolynomialError
         self._products_left -= len(one) * len(other)
@@ -138,6 +139,10 @@ class PolynomialReader(Reader):
     def _sized(self, value: Value) -> Value:
         """Short numbers are already limited by the count of products."""
         return value if isinstance(value, fmpq) and value.height_bits() < 1000 else self.within_limits(value)
+
+
+def _degree(polynomial: Polynomial) -> int:
+    return max(map(len, polynomial), default=0)
 
 
 def _without_zeros(polynomial: Polynomial) -> Polynomial:

@@ -18,7 +18,6 @@ from symcert.exact.values import ZERO
 from symcert.model.bounds import infinity
 from symcert.model.coefficients import Coefficients
 from symcert.model.linear import zeros
-from symcert.model.program_reading import finite
 
 _WHOLE = 2**53
 """Below this size, a whole float can only stand for that integer."""
@@ -104,10 +103,11 @@ class _Arrays:
             given = [] if given is None else given if is_list(given) else [given]
             if absent is None or isinstance(given, Decimals):
                 return (values := _column(given, self.as_decimals)), np.ones(len(values), bool)
-            present = finite(items := entries(given), absent)
-            for k in np.flatnonzero(present).tolist():
-                if infinity(items[k]) in ("inf", "-inf"):
-                    raise InputError(f"nothing can meet this infinite side; {absent} stands for none", k)
+            items = entries(given)
+            spellings = [absent if item is None else infinity(item) for item in items]
+            if (opposite := "-inf" if absent == "inf" else "inf") in spellings:
+                raise InputError(f"nothing can meet this side; {absent} stands for none", spellings.index(opposite))
+            present = np.array([spelling != absent for spelling in spellings], bool)
             return _column([item if kept else 0 for item, kept in zip(items, present)], self.as_decimals), present
 
     def bounds(self, name: str, given: Any, absent: str) -> tuple[Column, Array]:

@@ -182,8 +182,10 @@ class _Numbers:
         self.paths.append(path)
 
     def read(self, reader: PolynomialReader, present: Array | None = None) -> Column:
+        """With 0 for those that are not `present`."""
+        items = self.items if present is None else [item if kept else "0" for item, kept in zip(self.items, present)]
         try:
-            column = reader.column(self.items if present is None else with_zeros(self.items, present))
+            column = reader.column(items)
             for k, value in enumerate(column if column.symbolic else ()):
                 if isinstance(value, RationalFunction) and not value.names.isdisjoint(reader.variables):
                     raise InputError("a coefficient or a bound must be free of the variables", k)
@@ -193,17 +195,13 @@ class _Numbers:
         return column
 
 
-def finite(items: list[Any], absent: str) -> Array:
+def _present(items: list[Any], absent: str) -> Array:
     """Whether each is a bound, and not None or the infinity that stands for none."""
     return np.array([item is not None and infinity(item) != absent for item in items], bool)
 
 
-def with_zeros(items: list[Any], present: Array) -> list[Any]:
-    return [item if kept else "0" for item, kept in zip(items, present)]
-
-
 def _bounds(reader: PolynomialReader, lows: _Numbers, highs: _Numbers) -> Bounds:
-    has_low, has_high = finite(lows.items, "-inf"), finite(highs.items, "inf")
+    has_low, has_high = _present(lows.items, "-inf"), _present(highs.items, "inf")
     return Bounds(lows.read(reader, has_low), highs.read(reader, has_high), has_low, has_high)
 
 

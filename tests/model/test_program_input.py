@@ -82,6 +82,17 @@ def test_bounds_with_a_parameter():
         ({"constraints": [{"linear": {"u": 1}}]}, "equals"),
         ({"constraints": [{"linear": {"u": 1}, "equals": None}]}, "equals"),
         ({"bounds": {"v": ["t", 1]}, "parameters": ["t"]}, "bounds.v: .*exceed"),
+        ({"bounds": {"v": ["t", "-t"]}, "parameters": ["t"], "assume": ["t >= 0"]}, "bounds.v: .*exceed"),
+        ({"bounds": [[0, 1], [0, 1]]}, "bounds: expected variables"),
+        ({"bounds": {u: [0, 1], "u": [0, 2]}}, "bounds: .*twice"),
+        ({"constraints": ["inf <= inf"]}, "infinite side"),
+        ({"constraints": ["inf >= inf"]}, "infinite side"),
+        ({"constraints": [{"linear": {"u": 1}, "min": 0, "maximum": 1}]}, "unknown key 'maximum'"),
+        ({"minimize": {"linear": {"u": 1}, "quadratics": {}}}, "unknown key 'quadratics'"),
+        ({"minimize": "u + w"}, "unknown name 'w'"),
+        ({"minimize": 0.5}, "float"),
+        ({"minimize": sympy.Symbol("u", positive=True)}, "two different sympy symbols"),
+        ({"variables": ["u", ""]}, "expected a name"),
         ({"bounds": {"u": [0, 0.5]}}, "bounds.u: .*float"),
         ({"bounds": {"u": 0}}, "bounds.u: expected a lower"),
         ({"variables": ["u", "e1"], "minimize": "2e1 + u"}, "ambiguous"),
@@ -102,6 +113,9 @@ def test_unusable_programs(fields, message):
         ({"G": sparse.coo_array([[0, np.nan]]), "h": [1]}, r"G\[1\]\[2\]: .*missing"),
         ({"G": [[1, 2, 3]], "h": [1]}, "G: its shape is 1 × 3, but must be 1 × 2"),
         ({"A": [[1, 2]]}, "both of A and b"),
+        ({"A": [[1, 2]], "b": [None]}, r"b\[1\]"),
+        ({"G": [[1, 2]], "h": []}, "G: its shape is 1 × 2, but must be 0 × 2"),
+        ({"q": []}, "q: "),
         ({"lb": [0, 0, 0]}, "lb: it has 3 bounds"),
         ({"ub": [1, -np.inf]}, r"ub\[2\]: nothing can meet"),
     ],
@@ -140,6 +154,8 @@ def test_frames_in_different_orders_are_refused():
             Program.from_arrays(*arrays)
     with pytest.raises(InputError, match=r"h: .* in another order"):
         Program.from_arrays(None, [1, 1], risk, gain[::-1])
+    with pytest.raises(InputError, match=r"b: .* in another order"):
+        Program.from_arrays(None, [1, 1], A=risk, b=gain[::-1])
 
 
 def test_a_conflict_names_its_bounds():

@@ -8,6 +8,7 @@ import pytest
 from scipy import sparse
 
 from symcert import InputError, Program
+from symcert.exact import limits
 from symcert.kernel.comparisons import same_problem
 
 NAMES = ["a", "b", "c"]
@@ -74,7 +75,7 @@ def test_formulas(seed):
 def test_coefficients(sense, bend):
     a, b, c = POINT
     quadratic = {"a": {"a": bend, "c": 5}, "c": {"a": 7, "c": bend}}
-    objective = {"quadratic": quadratic, "linear": {"b": "1/2"}, "constant": 11}
+    objective = {"quadratic": quadratic, "linear": {"b": "1/2", "c": 1}, "constant": 11}
     sides = {"r": {"min": 1, "max": 2}, "e": {"equals": 3}, "l": {"min": 4, "max": "inf"}, "f": {"max": None}}
     sides |= {"u": {"min": "-inf", "max": 5}, "same": {"min": 6, "max": 6}}
     rows = {name: {"linear": {"c": 2, "a": -3}, **own} for name, own in sides.items()}
@@ -83,7 +84,7 @@ def test_coefficients(sense, bend):
     wanted = {"r.lower": (1 - x, False), "r.upper": (x - 2, False), "e": (x - 3, True), "l": (4 - x, False)}
     wanted |= {"f": (0, False), "u": (x - 5, False), "same": (x - 6, True)}
     for built in program, program.replace(), program.subs():
-        assert objective_and_rows(built) == (bend * (a * a + c * c) + 12 * a * c + b / 2 + 11, wanted)
+        assert objective_and_rows(built) == (bend * (a * a + c * c) + 12 * a * c + b / 2 + c + 11, wanted)
         assert list(built.row_names) == list(wanted)
         assert bounds_of(built) == [[1, 2], [-3, None], [None, 4]]
 
@@ -98,6 +99,42 @@ def test_arrays(stored):
     assert objective_and_rows(program) == (POINT @ P @ POINT / 2 + POINT @ [1, 2, 3], rows)
     assert (program.sense, program.names) == ("minimize", ("v1", "v2", "v3"))
     assert bounds_of(program) == [[0, 2], [None, 3], [1, None]]
+    assert program.bounds.low[1] == program.bounds.high[2] == 0
+
+
+def test_only_bounds_that_cross_become_rows():
+    bounds = {"a": ["t", "t"], "b": ["t", "t + 1/2"], "c": ["t", "t - 1/2"]}
+    assert Program(NAMES, minimize="a", bounds=bounds, parameters=["t"]).row_names == ("c.upper_bound",)
+
+
+def test_names_of_coefficients_are_kept_as_they_are():
+    names = ["x²", "x^2", "a−b", "a-b"]
+    assert Program(names, minimize={"linear": dict.fromkeys(names, 1)}).names == tuple(names)
+
+
+@pytest.mark.parametrize(
+    ("fields", "is_quadratic"),
+    [
+        ({"minimize": "a^2 + sqrt(2)*a"}, False),
+        ({"minimize": "a^2 + sqrt(4)*a"}, True),
+        ({"minimize": "a*b"}, True),
+        ({"minimize": "a*b", "bounds": {"a": [0, None]}}, False),
+        ({"minimize": "a^2 + 2a*b + b^2", "constraints": ["a <= 1"]}, True),
+        ({"minimize": "a^2 + 3a*b + b^2", "constraints": ["a <= 1"]}, False),
+    ],
+)
+def test_which_programs_are_taken_as_nonlinear(fields, is_quadratic):
+    assert isinstance(Program(NAMES, **fields), Program) == is_quadratic
+
+
+def test_expanding_has_limits(monkeypatch):
+    names = [f"x{k}" for k in range(300)]
+    total = " + ".join(names)
+    with pytest.raises(InputError, match="degree two"):
+        Program(names, minimize=f"({total})^2*({total})")
+    monkeypatch.setattr(limits, "TERM_PRODUCTS", 1000)
+    with pytest.raises(InputError, match="1,000 products"):
+        Program(names, minimize=f"({total})^2")
 
 
 @pytest.mark.parametrize("number", [0.5, 2.0**53, -(2.0**53), np.inf])
