@@ -80,10 +80,8 @@ class Cancelling:
         if atom.name == RECIPROCAL:
             yield from self._reciprocal(atom, first, argument)
         elif (simpler := list(map(self.reduced, arguments))) != arguments:
-            yield (
-                Call("same", (Call(atom.name, trees), Call(atom.name, tuple(map(self.speller.expanded, simpler))))),
-                (atom,),
-            )
+            rewritten = Call(atom.name, tuple(map(self.speller.expanded, simpler)))
+            yield Call("same", (Call(atom.name, trees), rewritten)), (atom,)
         elif atom.name == "log":
             yield from ((law, (atom,)) for law in self._logarithm(first, argument))
         elif atom.name == "exp":

@@ -70,11 +70,8 @@ class Candidates:
         form = self.cancelling.reduced(term.form(self.goal))
         if any(self.degree_of(monomial) > max(degree, self.degree) for monomial in form):
             return
-        lead = form[min(form)] if form else fmpq(1)
-        alike = frozenset(
-            (m, int(c.p), int(c.q)) for m, c in scaled(form, 1 / (lead if term.is_zero else abs(lead))).items()
-        )
-        if (same := (alike, term.is_zero, term.is_strict)) in self._seen or not (form or term.is_strict):
+        same = _up_to_a_factor(form, any_sign=term.is_zero), term.is_zero, term.is_strict
+        if same in self._seen or not (form or term.is_strict):
             return
         self._seen.add(same)
         self.terms.append(term)
@@ -85,7 +82,7 @@ class Candidates:
                 self.add(other, degree)
 
     def _cost(self, term: Term) -> int:
-        """Short terms are preferred, and a later step to the hypotheses from which it came."""
+        """Short terms are preferred."""
         return 4 + len(term.times) + len(term.factors)
 
     def solve(self, target: Form, strictly: bool, exactly: bool) -> Combination | None:
@@ -102,7 +99,8 @@ class Candidates:
                 self.waiting = asking[k:] + self.waiting
                 break
             self.effort.spend(1 + (len(self.equations) + len(self.inequalities)) // 20)
-            products = () if self.exactly else islice(self._products(monomial, (), 1 + self.wide), _PRODUCTS)
+            inequalities = 2 if self.wide else 1
+            products = () if self.exactly else islice(self._products(monomial, (), inequalities), _PRODUCTS)
             for term in (
                 *self._multiples(monomial),
                 *products,
@@ -137,6 +135,7 @@ class Candidates:
         return tuple(filter(None, turned)) if all(turned) else None
 
     def _products(self, monomial: Monomial, outer: tuple[str, ...], depth: int) -> Iterator[Term]:
+        """Sums, over the `outer` letters and others, of signed atoms times at most `depth` inequalities."""
         if (factors := self.signed(monomial)) is not None:
             yield Term(outer, factors)
         if depth:
@@ -189,3 +188,9 @@ class Candidates:
                     entries = (self.evident.speller.atom(each) for each in (atom, atom._replace(positions=moved)))
                     if same := self.evident.usable(Call("same", tuple(entries))):
                         yield Term(letters, (same,), factors[:k] + factors[k + 1 :])
+
+
+def _up_to_a_factor(form: Form, any_sign: bool) -> frozenset[tuple[Monomial, int, int]]:
+    """A key that a form shares with its positive multiples, or with all its multiples."""
+    lead = form[min(form)] if form else fmpq(1)
+    return frozenset((m, int(c.p), int(c.q)) for m, c in scaled(form, 1 / (lead if any_sign else abs(lead))).items())

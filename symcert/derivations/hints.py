@@ -26,10 +26,10 @@ class Hints:
     named: frozenset[str] = frozenset()
 
 
-def read_hints(by: str | tuple[str, ...], goal: Goal, names: list[str]) -> Hints:
+def read_hints(by: tuple[str, ...], goal: Goal, names: list[str]) -> Hints:
     """`names` are those of the lines above the step. One that was not proved is no fact, and its terms are left out."""
     rules, terms = list[Call](), list[Tree]()
-    for text in [by] if isinstance(by, str) else by:
+    for text in by:
         with inside("by"), reading(text):
             tree = Name(text) if text in names else parse(text)
             if rule := _rule(tree, goal):

@@ -61,12 +61,9 @@ class Identities:
         statements = [self.goal.statement, *reversed([*self.goal.facts.values()])]
         found: list[Tree] = []
         for statement in (statement for statement in statements if not statement.reals):
-            own = {
-                v: Name(fresh(v, {*self.goal.fixed, *statement.variables}))
-                for v in statement.variables
-                if v in self.goal.fixed
-            }
-            found += functions.parts_of(statement.at(own).sides, self.scope, self.evident.fixed)
+            taken = {*self.goal.fixed, *statement.variables}
+            apart = {letter: Name(fresh(letter, taken)) for letter in statement.variables if letter in self.goal.fixed}
+            found += functions.parts_of(statement.at(apart).sides, self.scope, self.evident.fixed)
         found += functions.parts_of(self._merged(), self.scope, self.evident.fixed)
         instances = [fact.tree for key, fact in self.evident.facts.items() if key not in self.goal.facts]
         trees = (*self.given, *instances)
@@ -121,9 +118,9 @@ class Identities:
         spare = [Column({m: fmpq(1)}, True, False, _LEFT_OVER + len(m)) for m in candidates.monomials]
         target = self.cancelling.reduced(form)
         found = combine([*spare, *columns], target)
-        return (
-            target if found is None else added(*(scaled(spare[k].form, c) for k, c in found.items() if k < len(spare)))
-        )
+        if found is None:
+            return target
+        return added(*(scaled(spare[k].form, c) for k, c in found.items() if k < len(spare)))
 
     def _solved(self, candidates: Candidates, form: Form, strictly: bool, exactly: bool) -> Tree | None:
         found = candidates.solve(self.cancelling.reduced(form), strictly, exactly)
@@ -170,15 +167,13 @@ class Identities:
         return candidates
 
     def _stated(self, form: Form, keys: frozenset[str] | None) -> Iterator[Factor]:
-        """The facts. Those about a range are of use only if an index is used as a value."""
+        """The facts, with only those lines that `keys` names. Those of a range help only if an index is a value."""
         facts = self.evident.facts
         of_ranges = [key for key in facts if key.startswith(("first", "last", "next"))]
-        others = [facts[k] for k in facts if k not in of_ranges and (keys is None or k in keys or k[0] != "(")]
-        yield from (
-            *others,
-            *self.evident.lemmas,
-            *filter(None, (self._signed(self.evident.read(tree)) for tree in self.given)),
-        )
+        unnamed = [key for key in facts if keys is not None and key.startswith("(") and key not in keys]
+        others = [fact for key, fact in facts.items() if key not in of_ranges and key not in unnamed]
+        hinted = [self._signed(self.evident.read(tree)) for tree in self.given]
+        yield from (*others, *self.evident.lemmas, *filter(None, hinted))
         atoms = [atom for each in (form, *(fact.form for fact in others)) for monomial in each for atom in monomial]
         if any(part.kind == LETTER for atom in atoms for part in (atom, *atom.factors)):
             yield from (facts[key] for key in of_ranges if not key.startswith("next"))

@@ -6,26 +6,26 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import permutations
 
 from flint import fmpq
 
 from symcert.derivations.cancelling import Cancelling
+from symcert.derivations.cases import Split, index_splits, likely_splits
 from symcert.derivations.evident import Evident
 from symcert.derivations.hints import Hints
 from symcert.derivations.identities import Identities, Plan
 from symcert.derivations.last import generalizing
 from symcert.derivations.order import Order
-from symcert.derivations.spelling import Speller, new_letter, opened, product, summed_over
+from symcert.derivations.spelling import Speller, new_letter, opened, product, stand_ins, summed_over
 from symcert.derivations.terms import Term
 from symcert.exact.limits import Effort
-from symcert.exact.relations import Signs
+from symcert.exact.relations import SIGNS, Signs
 from symcert.exact.syntax import Call, Comparison, Name, Negative, Reciprocal, Tree, subtrees
 from symcert.kernel.theorems.goals import Goal
 from symcert.kernel.theorems.rules import ABSURD, RULES, Derivation
 from symcert.kernel.theorems.sums import Form, Monomial, collected, form_of, renamed, scaled
 from symcert.kernel.theorems.witnesses import NOUGHT, POSITIVE
-from symcert.model.theorems.terms import ZERO, Position, Statement, free, minus, position, slack
+from symcert.model.theorems.terms import Statement, minus, position, slack
 
 MODEST, LIGHT, QUICK, THOROUGH = range(4)
 """How hard to try. What a citation needs, such as the sign of a divisor, gets a modest search."""
@@ -35,12 +35,16 @@ PLANS = {
     QUICK: [Plan(rounds=4, terms=800, higher=1, halved=25), Plan(rounds=3, terms=800, higher=1, halved=25, wide=True)],
     THOROUGH: [Plan(6, terms=4000, higher=2, halved=60), Plan(4, terms=4000, higher=1, halved=60, wide=True)],
 }
+_LEFT_TO_SHOW = {NOUGHT: "is_zero", SIGNS[">="]: "is_nonnegative", POSITIVE: "is_positive"}
+"""The law that leaves each sign of a term to a derivation of its own."""
 _NESTING = 2
 """How deep the needs of citations may go before only evident signs are accepted."""
 _DEPTH = 9
 """Rules inside one another."""
 _SPLITS = 5
 """Case distinctions inside one another."""
+_AVERAGED = 4
+"""Letters of a multiple sum whose term is averaged over all their orders."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,7 @@ class Search:
             evident = self._evident(self.form, self.allowed) if self.order.clashes else None
             rule = Call("contradiction", ()) if evident is None else Call("identity", (evident,))
             return self._apply(rule, MODEST, setting)
-        if strength > MODEST and (split := next(filter(self._is_open, self._index_splits()), None)):
+        if strength > MODEST and (split := self._first_open(index_splits(self.order))):
             return self._apply(Call("cases", split), strength, setting)
         for witness in self._witnesses(strength):
             if witness is not None and (found := self._identity(witness, MODEST)):
@@ -168,7 +172,7 @@ class Search:
             yield self._identity(witness, strength)
         if setting.depth <= 1 and self.allowed == {0, 1}:
             yield from self._generalized(strength)
-        if setting.splits < _SPLITS and (split := next(filter(self._is_open, self._splits()), None)):
+        if setting.splits < _SPLITS and (split := self._first_open(likely_splits(self.identities.parts, self.evident))):
             yield self._apply(Call("cases", split), strength, replace(setting, splits=setting.splits + 1))
         has_root = any(atom.name == "sqrt" for monomial in self.form for atom in monomial)
         if setting.depth == 0 and has_root and relation.operator in ("<=", ">="):
@@ -197,60 +201,26 @@ class Search:
         groups: dict[tuple[str, ...], list[tuple[Monomial, fmpq]]] = defaultdict(list)
         for monomial, c in self.form.items():
             letters, factors = opened(monomial, self.scope, self.evident.fixed)
-            ranges = list(map(self.scope.range_of, letters))
-            orders = [order for order in permutations(letters[:4]) if list(map(self.scope.range_of, order)) == ranges]
-            if not orders:
+            if len(letters) > _AVERAGED:
                 return None
+            orders = stand_ins(letters, letters, self.scope)
             mean = ((renamed(factors, dict(zip(letters, order))), c / len(orders)) for order in orders)
             groups[self.scope.running(letters)] += mean
         if len(groups) != 1 or () in groups:
             return None
         ((letters, terms),) = groups.items()
         coefficient, parts = Speller(self.scope, (*self.goal.fixed, *letters)).factors(collected(terms))
-        law = "is_zero" if self.allowed == NOUGHT else "is_nonnegative" if 0 in self.allowed else "is_positive"
-        term = Call(law, (product(parts, 1 if coefficient > 0 else -1),))
+        term = Call(_LEFT_TO_SHOW[self.allowed], (product(parts, 1 if coefficient > 0 else -1),))
         return product([summed_over(letters, term)], abs(coefficient))
 
-    def _splits(self) -> Iterator[tuple[Tree, Tree]]:
-        """Pairs s, t for which s <= t or s > t would settle a kink, or the condition of a fact."""
-        for part in self.identities.parts:
-            if not isinstance(part, Call) or self.scope.running(free(part) - self.evident.fixed):
-                continue
-            if part.function in ("abs", "max", "min"):
-                yield part.arguments[0], ZERO if part.function == "abs" else part.arguments[1]
-        for key, fact in self.evident.facts.items():
-            if key in self.goal.facts and self.goal.facts[key].conditions and key.startswith(("(", "given")):
-                for tree in self.evident.instances(fact, {}, list(map(Position, self.goal.fixed))):
-                    for need in self.evident.read(tree).needs:
-                        yield from _settling(need.relation)
-
-    def _index_splits(self) -> Iterator[tuple[Tree, Tree]]:
-        """The cases that are sure to be needed, and so are taken before any search.
-
-        An induction's hypothesis may have i <= j where the goal has i <= j + 1. A fact may have i < j where the goal
-        has i != j.
-        """
-        conditions = [c for key, fact in self.goal.facts.items() if key.startswith("(") for c in fact.conditions]
-        if any(c.operator in ("<", ">") and self.order.decides(c) is not None for c in conditions):
-            for one, operator, other in self.order.stated:
-                yield from _settling(Comparison(one.tree, operator, other.tree)) if operator == "!=" else ()
-        for key, fact in self.goal.facts.items():
-            for condition in fact.conditions if key.startswith("given") else ():
-                if self.order.decides(condition) is False and set(fact.variables) <= set(self.goal.fixed):
-                    yield from _settling(condition)
-
-    def _is_open(self, split: tuple[Tree, Tree]) -> bool:
-        return not any(self.holds(Statement(Comparison(split[0], operator, split[1]))) for operator in ("<=", ">"))
+    def _first_open(self, splits: Iterator[Split]) -> Split | None:
+        """The first of which neither case is known to hold."""
+        for one, other in splits:
+            if not any(self.holds(Statement(Comparison(one, operator, other))) for operator in ("<=", ">")):
+                return one, other
+        return None
 
     def _is_shifted(self, letter: str) -> bool:
         """Whether some index is a letter of the same range plus a number, as an induction would need."""
         positions = (position(i) for part in self.identities.parts if isinstance(part, Name) for i in part.indices)
         return any(at.offset and self.scope.range_of(at.base) == self.scope.range_of(letter) for at in positions)
-
-
-def _settling(relation: Comparison) -> Iterator[tuple[Tree, Tree]]:
-    """Pairs s, t whose cases s <= t and s > t together decide a relation."""
-    if relation.operator in ("<=", ">", "==", "!="):
-        yield relation.left, relation.right
-    if relation.operator in (">=", "<", "==", "!="):
-        yield relation.right, relation.left

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import count
+from itertools import count, permutations
 from math import prod
 
 from flint import fmpq
@@ -41,6 +41,20 @@ def new_letter(scope: Scope, over: str, taken: Collection[str]) -> str:
     return next(letter for letter in letters if letter not in taken)
 
 
+def new_letters(scope: Scope, ranges: Iterable[str | None], taken: Collection[str]) -> tuple[str, ...]:
+    """A different one for each of some ranges."""
+    letters: list[str] = []
+    for over in ranges:
+        letters.append(new_letter(scope, str(over), {*taken, *letters}))
+    return tuple(letters)
+
+
+def stand_ins(letters: Sequence[str], originals: Sequence[str], scope: Scope) -> list[tuple[str, ...]]:
+    """Each way to choose one of the `letters` for each of the `originals`, from the same range."""
+    ranges = list(map(scope.range_of, originals))
+    return [order for order in permutations(letters, len(ranges)) if list(map(scope.range_of, order)) == ranges]
+
+
 def letters_in(monomial: Monomial) -> frozenset[str]:
     return frozenset[str]().union(*map(letters_of, monomial))
 
@@ -51,11 +65,12 @@ def opened(monomial: Monomial, scope: Scope, taken: frozenset[str]) -> tuple[tup
     taken |= letters_in(monomial)
     letters, factors = list[str](), list[Atom]()
     for atom in monomial:
-        names = {}
-        for bound in atom.bound:
-            names[bound] = new_letter(scope, range_of_bound(bound), {*taken, *letters})
-            letters.append(names[bound])
-        factors += renamed(atom.factors, names) if atom.kind == TOTAL else [atom]
+        if atom.kind == TOTAL:
+            own = new_letters(scope, map(range_of_bound, atom.bound), {*taken, *letters})
+            letters += own
+            factors += renamed(atom.factors, dict(zip(atom.bound, own)))
+        else:
+            factors.append(atom)
     return tuple(letters), tuple(sorted(factors))
 
 
@@ -79,7 +94,9 @@ def product(factors: Iterable[Tree], coefficient: fmpq | int = 1) -> Tree:
 def total(terms: Iterable[Tree]) -> Tree:
     """With a positive term first, if there is one."""
     parts = sorted(terms, key=lambda term: isinstance(term, Negative))
-    return Sum(tuple(parts)) if len(parts) > 1 else parts[0] if parts else ZERO
+    if len(parts) > 1:
+        return Sum(tuple(parts))
+    return parts[0] if parts else ZERO
 
 
 def power(base: Tree, exponent: int) -> Tree:

@@ -8,13 +8,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import combinations, combinations_with_replacement, permutations
+from itertools import combinations, combinations_with_replacement
 
 from flint import fmpq
 
 from symcert.derivations.candidates import Candidates
 from symcert.derivations.matching import closed
-from symcert.derivations.spelling import Speller, new_letter, opened, power
+from symcert.derivations.spelling import Speller, new_letter, opened, power, stand_ins
 from symcert.derivations.terms import Factor, Term
 from symcert.kernel.theorems.sums import RECIPROCAL, Atom, Form, Monomial, applied, renamed
 
@@ -126,9 +126,7 @@ class Squares:
             letters += (new_letter(self.scope, str(over), {*self.fixed, *block.letters, *letters}),)
             factors += (_inverse(closed(letters[-1:], (), self.scope)[0]),)
         divisor = Counter(block.weight + half)
-        for chosen in permutations(letters, len(block.letters)):
-            if list(map(self.scope.range_of, chosen)) != list(map(self.scope.range_of, block.letters)):
-                continue
+        for chosen in stand_ins(letters, block.letters, self.scope):
             self.candidates.effort.spend(1)
             dividend = Counter(renamed(factors, dict(zip(chosen, block.letters))))
             missing = list((divisor - dividend).elements())

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import permutations
 
 from flint import fmpq
 
-from symcert.derivations.spelling import Speller, new_letter, product, summed_over, total
+from symcert.derivations.spelling import Speller, new_letters, product, stand_ins, summed_over, total
 from symcert.exact.relations import Signs
 from symcert.exact.syntax import Name, Negative, Tree
 from symcert.exact.writing import written
@@ -75,24 +74,18 @@ def witness(combination: Iterable[tuple[fmpq, Term]], goal: Goal) -> Tree:
     for (letters, factors), multiples in groups.items():
         if multiple := collected(multiples):
             coefficient, parts = Speller(goal.scope, (*goal.fixed, *letters)).factors(multiple)
-            body = product([*parts, *factors])
-            terms.append(
-                product([summed_over(letters, body)], coefficient) if letters else product([body], coefficient)
-            )
+            terms.append(product([summed_over(letters, product([*parts, *factors]))], coefficient))
     return total(terms)
 
 
 def _tidied(term: Term, goal: Goal) -> tuple[tuple[str, ...], tuple[Tree, ...], Monomial]:
     """A term with the first letters that are free, in the order in which its facts read best."""
-    scope, letters = goal.scope, list[str]()
-    for letter in term.letters:
-        letters.append(new_letter(scope, str(scope.range_of(letter)), {*goal.fixed, *letters}))
-    options = []
-    for order in permutations(letters):
-        if list(map(scope.range_of, order)) == list(map(scope.range_of, letters)):
-            names = dict(zip(term.letters, order))
-            trees = tuple(put(factor.tree, {old: Name(new) for old, new in names.items()}) for factor in term.factors)
-            options.append((trees, renamed(term.times, names)))
+    scope, options = goal.scope, []
+    letters = new_letters(scope, map(scope.range_of, term.letters), goal.fixed)
+    for order in stand_ins(letters, term.letters, scope):
+        names = dict(zip(term.letters, order))
+        trees = tuple(put(factor.tree, {old: Name(new) for old, new in names.items()}) for factor in term.factors)
+        options.append((trees, renamed(term.times, names)))
     trees, times = min(options, key=lambda option: [written(tree) for tree in option[0]][::-1])
     return scope.running(letters), trees, times
 

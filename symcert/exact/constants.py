@@ -1,6 +1,7 @@
 """The sign of a value without names, such as log(3) − sqrt(2).
 
 A strict sign comes from a ball that holds the value and not zero. flint's balls are rigorous at any precision.
+Where an operation has no value on part of a ball, as log has none at 0, the result is NaN and no comparison holds.
 Zero comes from algebra, never from a ball's being small.
 """
 
@@ -39,8 +40,10 @@ def enclosure(value: Value, bits: int) -> arb:
 
 def roughly(value: Value, bits: int = 64) -> fmpq:
     """A rational number near a constant, for display and for searches."""
-    if isinstance(value, fmpq) or sign_of(value) == 0:
-        return value if isinstance(value, fmpq) else fmpq(0)
+    if isinstance(value, fmpq):
+        return value
+    if sign_of(value) == 0:
+        return fmpq(0)
     working = 2 * bits
     while (ball := enclosure(value, working)).rel_accuracy_bits() < bits and working <= limits.PRECISION:
         working *= 4
@@ -80,13 +83,19 @@ def _sign_of_polynomial(value: Value) -> int | None:
             return 1 if ball > 0 else -1
         if bits == BITS_BEFORE_ALGEBRA:
             cofactor = _cofactor(value)
-        if cofactor is not None:
-            with precision(bits):
-                point = [ball, *_balls(value).values()]
-                if abs(sum((_product(c, zip(point, map(int, m))) for m, c in cofactor.terms()), arb(0))) > 0:
-                    return 0
+        if cofactor is not None and _is_apart_from_zero(cofactor, value, bits):
+            return 0
         bits *= 4
     return None
+
+
+def _is_apart_from_zero(cofactor: fmpq_mpoly, value: Value, bits: int) -> bool:
+    """Whether a ball shows that the value's cofactor is not zero."""
+    with precision(bits):
+        balls = _balls(value)
+        point = [_ball(value, balls), *balls.values()]
+        total = sum((_product(c, zip(point, map(int, powers))) for powers, c in cofactor.terms()), arb(0))
+    return bool(total > 0 or total < 0)
 
 
 def _cofactor(value: Value) -> fmpq_mpoly | None:
@@ -111,4 +120,6 @@ def _cofactor(value: Value) -> fmpq_mpoly | None:
                 return None
             above, below = polynomial(numerator(root.arguments[0])), polynomial(denominator(root.arguments[0]))
             vanishing = vanishing.resultant(variables[root] ** root.index * below - above, position)
-    return vanishing / z ** min(int(powers[0]) for powers in vanishing.monoms()) if vanishing else None
+    if not vanishing:
+        return None
+    return vanishing / z ** min(int(powers[0]) for powers in vanishing.monoms())

@@ -127,8 +127,10 @@ def root(argument: Value, index: int = 2) -> Value:
             raise NoValueError
         if s == 0:
             return ZERO
-    if index == 1 or isinstance(argument, RationalFunction):
-        return argument if index == 1 else symbol(Radical((argument,), index))
+    if index == 1:
+        return argument
+    if isinstance(argument, RationalFunction):
+        return symbol(Radical((argument,), index))
     result: Value = ONE
     for base, power in _primes(argument):
         whole, rest = divmod(power, index)

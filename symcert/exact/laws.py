@@ -161,14 +161,22 @@ class Slope(Refutation):
         return *outer, *unmet(self.rest.premises, gives)
 
 
-def mean_value(f: Value, name: str, c: Value, side: str, operator: str, between: str) -> tuple[list[Relation], ...]:
-    """For `Slope`: what it needs, what is known of the number in between, what must be shown there, and what it gives.
+class MeanValue(NamedTuple):
+    """The relations of one use of `Slope`."""
 
-    Nothing may cancel a condition away when a value is put in for the name, so each is put in on its own.
-    """
+    needs: list[Relation]
+    given: list[Relation]
+    """What is known of the number in between."""
+    shown: list[Relation]
+    """What must be shown there."""
+    gives: list[Relation]
+
+
+def mean_value(f: Value, name: str, c: Value, side: str, operator: str, between: str) -> MeanValue:
+    """Nothing may cancel a condition away when a value is put in for the name, so each is put in on its own."""
     require(side in ("<", ">"), "it needs a side of the start")
     x, xi, direction = symbol(name), symbol(between), 1 if side == ">" else -1
     needs = [*domain(f), *domain(c), Relation(x - c, side), *restricted(domain(f), {name: c})]
     given = [Relation(xi - c, side), Relation(x - xi, side)]
     shown = restricted([*smooth(f, [name]), Relation(direction * derivative(f, name), operator)], {name: xi})
-    return needs, given, [*shown], [Relation(f - substitute(f, {name: c}), operator)]
+    return MeanValue(needs, given, [*shown], [Relation(f - substitute(f, {name: c}), operator)])

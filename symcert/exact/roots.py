@@ -95,9 +95,8 @@ def _isolated(factor: RationalFunction) -> tuple[Root, ...]:
     f = _dense(factor)
     if f.degree() == 1:
         return (Root(factor, -f[0] / f[1], -f[0] / f[1]),)
-    n, effort, found = f.degree(), _effort(), list[Root]()
-    size = max(-(-abs(f[k] / f[n]).ceil().bit_length() // (n - k)) for k in range(n))
-    pending = [(-(bound := fmpq(2) ** (size + 1)), bound)]  # Fujiwara's bound. No rational, such as an end, is a root.
+    effort, found, bound = _effort(), list[Root](), _bound(f)
+    pending = [(-bound, bound)]  # f is irreducible, so no rational, such as an end of an interval, is a root
     while pending:
         low, high = pending.pop()
         effort.spend(_cost(Root(factor, low, high)))
@@ -106,6 +105,15 @@ def _isolated(factor: RationalFunction) -> tuple[Root, ...]:
         elif count:
             pending += [(low, (low + high) / 2), ((low + high) / 2, high)]
     return tuple(found)
+
+
+def _bound(f: fmpq_poly) -> fmpq:
+    """A power of two above Fujiwara's bound on the size of the roots, which is at most 2 max |a_k/a_n|^(1/(n − k))."""
+    n, exponent = f.degree(), 0
+    for k in range(n):
+        length = abs(f[k] / f[n]).ceil().bit_length()  # so the ratio is below 2^length
+        exponent = max(exponent, int(fmpq(length, n - k).ceil()))
+    return fmpq(2) ** (exponent + 1)
 
 
 def _sign_changes(f: fmpq_poly, low: fmpq, high: fmpq) -> int:
@@ -123,7 +131,10 @@ def _apart(roots: list[Root]) -> list[Root]:
     effort = _effort()
     while True:
         roots.sort(key=lambda root: root.low)
-        close = {k + side for k, (a, b) in enumerate(pairwise(roots)) if a.high >= b.low for side in (0, 1)}
+        close = set[int]()
+        for k, (left, right) in enumerate(pairwise(roots)):
+            if left.high >= right.low:
+                close |= {k, k + 1}
         if not close:
             return roots
         effort.spend(sum(_cost(roots[k]) for k in close))
@@ -144,6 +155,5 @@ def _between(low: fmpq, high: fmpq) -> fmpq:
     """A short number strictly between two others."""
     middle = (low + high) / 2
     enough = (1 / (high - low)).ceil().bit_length() + 1
-    return next(
-        near for q in (1, 2, 10, 2**enough) if low < (near := fmpq((middle * q + fmpq(1, 2)).floor(), q)) < high
-    )
+    roundings = (fmpq((middle * q + fmpq(1, 2)).floor(), q) for q in (1, 2, 10, 2**enough))
+    return next(near for near in roundings if low < near < high)

@@ -162,9 +162,9 @@ class NonlinearProgram(NamedVariables):
 
 def _tree(reader: Reader, given: Any) -> Tree:
     """Of a value that has been read."""
-    return (
-        from_sympy(given) if is_sympy(given) else parse(given if isinstance(given, str) else text(reader.value(given)))
-    )
+    if is_sympy(given):
+        return from_sympy(given)
+    return parse(given if isinstance(given, str) else text(reader.value(given)))
 
 
 def _rows(constraints: Any) -> dict[str, Comparison]:
@@ -202,7 +202,9 @@ def _bounds(reader: Reader, variables: tuple[str, ...], given: Any) -> list[Comp
 
 
 def _constraint(reader: Reader, name: str, comparison: Comparison) -> Constraint:
-    low, high = (comparison.left, comparison.right)[:: -1 if comparison.operator == ">=" else 1]
+    low, high = comparison.left, comparison.right
+    if comparison.operator == ">=":
+        low, high = high, low
     side = Sum((low, Negative(high)))
     with inside(name), reading(written(comparison)):
         return Constraint(name, reader.evaluate(side), comparison.operator == "==", side)

@@ -48,7 +48,9 @@ def simplified(value: Value, region: Region) -> Value:
 
 
 def sign_in(region: Region, value: Value) -> int:
-    return 1 if region.proves(Relation(value, ">=")) else -int(region.proves(Relation(value, "<=")))
+    if region.proves(Relation(value, ">=")):
+        return 1
+    return -1 if region.proves(Relation(value, "<=")) else 0
 
 
 def by_signs(value: Value, sign: Sign) -> Value:
@@ -75,7 +77,12 @@ def _simpler(function: Applied, sign: Sign) -> Value:
         return function.at([plainer])
     if function.index == 2 and (unnested := _unnested(first)) is not None:
         return unnested
-    constant, powers = first.factors
+    return _by_factors(function, first, sign)
+
+
+def _by_factors(function: Applied, argument: RationalFunction, sign: Sign) -> Value:
+    """A root or a logarithm of a product, as a product or a sum, if the sign of every factor is known."""
+    constant, powers = argument.factors
     signs = {factor: sign(factor) for factor in powers}
     constant *= prod(s ** abs(powers[factor]) for factor, s in signs.items())
     if constant <= 0:  # a sign is unknown, or the argument is never positive
@@ -92,11 +99,13 @@ def _unnested(value: Value) -> Value | None:
     That is simpler if a, b² and d are rational, as for 3 + 2√2.
     """
     a = terms(value).get((), ZERO)
-    if names(value) or denominator(value) != 1 or a <= 0 or not isinstance(square := a * a - (value - a) ** 2, fmpq):
+    if names(value) or denominator(value) != 1 or a <= 0:
         return None
-    if square <= 0 or not isinstance(d := root(square), fmpq):
+    b = value - a
+    square = a * a - b * b
+    if not isinstance(square, fmpq) or square <= 0 or not isinstance(d := root(square), fmpq):
         return None
-    return root((a + d) / 2) + sign_of(value - a) * root((a - d) / 2)
+    return root((a + d) / 2) + sign_of(b) * root((a - d) / 2)
 
 
 def tidy(value: Value) -> Value:
@@ -105,7 +114,8 @@ def tidy(value: Value) -> Value:
         return value
     if not names(value):
         return _rationalised(value)
-    return min(value, cancelled := _cancelled(value), _rationalised(cancelled), key=lambda one: len(repr(one)))
+    cancelled = _cancelled(value)
+    return min(value, cancelled, _rationalised(cancelled), key=lambda one: len(repr(one)))
 
 
 def _cancelled(value: Value) -> Value:
@@ -122,6 +132,10 @@ def _cancelled(value: Value) -> Value:
 
 
 def _rationalised(value: Value) -> Value:
+    """Top and bottom are multiplied by what clears a root from the bottom: a power of it, or a conjugate.
+
+    Neither is zero: a root that divides the bottom is not zero where the value is defined, and a conjugate is tested.
+    """
     result = value
     for radical in reversed([function for function in functions(value) if isinstance(function, Radical)]):
         below = denominator(result)

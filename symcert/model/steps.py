@@ -72,7 +72,7 @@ def written_steps(refutations: Iterable[Refutation]) -> dict[str, Any]:
             case Term(weight, base, facts):
                 square = {} if base == ONE else {"square": text(base)}
                 return {"weight": text(weight), **square} | ({"facts": written(facts)} if facts else {})
-            case ((str(), Refutation()), *_):
+            case ((str(), Refutation()), *_):  # the branches of a split
                 return {operator: written(branch) for operator, branch in part}
             case tuple():
                 return [written(item) for item in part]

@@ -41,6 +41,10 @@ def mentions(value: Value, variable: Variable) -> bool:
     return variable in names(value) or variable in functions(value)
 
 
+def _free_of(relations: Relations, variable: Variable) -> Relations:
+    return tuple(relation for relation in relations if not mentions(relation.value, variable))
+
+
 def rewritten(argument: Argument, relations: Relations, variable: Variable, new: Value) -> Relations:
     """The relations with a value for a variable, once the argument knows that the two are equal."""
     return tuple(
@@ -103,6 +107,7 @@ def solvable(relations: Relations) -> Iterator[tuple[Relation, str]]:
 
 
 def _cost(search: Search, relations: Relations, equality: Relation, name: str) -> tuple[bool, ...]:
+    """Best is a name that the hints give a value, with a constant coefficient, which is inside no function."""
     inside = names(*map(symbol, functions(*values_in(relations))))
     return name not in search.anchor, bool(names(_slope(equality, name))), name in inside
 
@@ -110,7 +115,7 @@ def _cost(search: Search, relations: Relations, equality: Relation, name: str) -
 def by_extremes(search: Search, relations: Relations) -> Answer:
     """One case for each argument that the innermost max or min may equal."""
     extreme = next(f for f in functions(*values_in(relations[::-1])) if isinstance(f, Extreme))
-    context = tuple(relation for relation in relations if not mentions(relation.value, extreme))
+    context = _free_of(relations, extreme)
     outer = Argument(search, context, *relations)
     outer.require(*domain(symbol(extreme)))
 
@@ -144,7 +149,7 @@ def with_simple_logarithms(search: Search, relations: Relations) -> Move | None:
 def _expand_logarithm(search: Search, relations: Relations, logarithm: Logarithm) -> Answer:
     """Write the logarithm of a product as a sum. If the sign of a factor is open, each sign is a case."""
     inner, powers = logarithm.arguments[0], factors_of(logarithm.arguments[0])
-    context = tuple(relation for relation in relations[:-1] if not mentions(relation.value, logarithm))
+    context = _free_of(relations[:-1], logarithm)
     argument = Argument(search, context, *relations)
     facts = {factor: argument.sign(factor, (">", "<")) for factor in powers}
     if unknown := [factor for factor, fact in facts.items() if fact is None]:
@@ -182,7 +187,7 @@ def with_simple_roots(search: Search, relations: Relations) -> Move | None:
 def _expand_root(search: Search, relations: Relations, radical: Radical) -> Answer | None:
     """Write the root of a product as a product of roots, if the signs of the factors are known."""
     constant, powers = radical.arguments[0].factors  # type: ignore[union-attr]
-    context = tuple(relation for relation in relations[:-1] if not mentions(relation.value, radical))
+    context = _free_of(relations[:-1], radical)
     argument, new = Argument(search, context), root(abs(constant), radical.index)
     for factor, power in powers.items():
         if (fact := argument.sign(factor)) is None:
@@ -196,7 +201,7 @@ def _expand_root(search: Search, relations: Relations, radical: Radical) -> Answ
 def _replace_root(search: Search, relations: Relations, radical: Radical, new: Value) -> Answer:
     """Two values that are not negative are equal if their powers are."""
     old = symbol(radical)
-    context = tuple(relation for relation in relations[:-1] if not mentions(relation.value, radical))
+    context = _free_of(relations[:-1], radical)
     argument = Argument(search, context, *relations)
     argument.apply(laws.bounded, old)
     argument.require(Relation(new, ">="))

@@ -9,7 +9,7 @@ import numpy as np
 from flint import fmpq
 
 from symcert.exact.functions import Exponential, Greatest, Least, Logarithm
-from symcert.exact.relations import Relation
+from symcert.exact.relations import Relation, shortfall
 from symcert.exact.values import Monomial, Value, denominator, functions, numerator, terms
 
 UNDEFINED, INSIDE = 1e30, 1e-9
@@ -68,8 +68,7 @@ def descend(objective: Value, relations: Iterable[Relation], names: Sequence[str
         return float(np.nan_to_num(evaluate(value, dict(zip(names, x)))[0], nan=UNDEFINED, posinf=UNDEFINED))
 
     def slack(relation: Relation, x: Any) -> float:
-        violation = at(-relation.value if -1 not in relation.signs else relation.value, x)
-        return -violation - (0 if 0 in relation.signs else INSIDE)
+        return -at(shortfall(relation), x) - (0 if 0 in relation.signs else INSIDE)
 
     kinds = ((relation, "eq" if relation.operator == "==" else "ineq") for relation in relations)
     constraints = [{"type": kind, "fun": partial(slack, r)} for r, kind in kinds if r.operator != "!="]

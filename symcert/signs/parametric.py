@@ -27,9 +27,9 @@ def by_parametric_farkas(search: Search, relations: Relations) -> Answer | None:
     if len(facts) < 3 or isinstance(sample := search.settle(outer), Refutation):
         return None
     sample = dict.fromkeys(names(*values_in(relations)) - set(unknowns), ZERO) | in_radicals(sample)
-    found = separate(
-        [Fact(substitute(f.polynomial, sample), f.strict, Term(ONE, ONE * k)) for k, f in enumerate(facts)]
-    )
+    # The base of each term is the number of its fact, so that a combination tells which facts it has used.
+    sampled = [Fact(substitute(f.polynomial, sample), f.strict, Term(ONE, ONE * k)) for k, f in enumerate(facts)]
+    found = separate(sampled)
     if not isinstance(found, Combination):
         return sample | {name: found.get(((name, 1),), ZERO) / found[()] for name in unknowns}
     used = [facts[int(term.base)] for term in found.terms if term.base != 0]  # type: ignore[arg-type]

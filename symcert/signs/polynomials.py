@@ -39,7 +39,8 @@ def settle(search: Search, relations: Relations, start: dict[str, fmpq]) -> Answ
 
 def _moves(search: Search, relations: Relations, cloud: Cloud) -> Iterator[Move]:
     goal = relations[-1]
-    if anchored := names(goal.value) & search.anchor.keys() and goal.operator != "==":
+    anchored = goal.operator != "==" and not names(goal.value).isdisjoint(search.anchor)
+    if anchored:
         yield from completing_squares(search, relations)
     yield partial(by_parametric_farkas, search, relations)
     own = tuple(relation for relation in relations if names(relation.value) <= names(goal.value))
@@ -83,13 +84,15 @@ def _shifted(search: Search, relations: Relations, centre: dict[str, Value]) -> 
         return None
     there, back = ({name: symbol(name) + s * value for name, value in centre.items()} for s in (1, -1))
     moved = {Relation(substitute(relation.value, there), relation.operator): relation for relation in relations}
+
+    def moved_back(term: Term) -> Term:
+        facts = tuple(moved[fact] for fact in term.facts)
+        return Term(substitute(term.weight, back), substitute(term.base, back), facts)
+
     top = max(map(degree, values_in(relations)))
     for higher in 0, 1, 2:
         if found := sum_of_squares(tuple(moved), top + higher, search.floats):
-            parts = ((substitute(t.weight, back), substitute(t.base, back), t.facts) for t in found.terms)
-            return Combination(
-                tuple(Term(weight, base, tuple(map(moved.__getitem__, on))) for weight, base, on in parts)
-            )
+            return Combination(tuple(map(moved_back, found.terms)))
     return None
 
 

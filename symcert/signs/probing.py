@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice
 from random import Random
 from typing import Any
 
@@ -27,6 +26,7 @@ SAMPLES, ROUNDS, OFFSPRING = 600, 30, 150
 NOISE = 1e-11
 """A value below this part of the size of its terms may be zero, or have either sign."""
 EXACT_TRIES = 6
+"""Points that seem to meet the relations, perhaps only just, and are evaluated exactly."""
 FAR = 30
 """A goal that seems tight beyond this is as a rule only fading out, as exp(−x) does."""
 _PLAIN = np.array([0, 1, 1, 1, 2, -1, 0.5, 3, -2, 0.25, 4, -0.5])
@@ -76,6 +76,13 @@ def _is_curved_equality(relation: Relation) -> bool:
     return relation.operator == "==" and len(names(relation.value)) > 1 and not functions(relation.value)
 
 
+def _violation(values: Any, operator: str) -> Any:
+    """Positive where `value operator 0` fails, and negative where it holds with room to spare."""
+    if operator in ("==", "!="):
+        return np.abs(values) if operator == "==" else -np.abs(values)
+    return values if operator in ("<", "<=") else -values
+
+
 class Cloud:
     """Random points of many sizes. They favour those that meet all relations but the last, and come nearest to that."""
 
@@ -99,10 +106,7 @@ class Cloud:
         with np.errstate(all="ignore"):
             for relation in self.relations:
                 value, size = evaluate(relation.value, columns)
-                gap = {"<": value, "<=": value, "==": np.abs(value), "!=": -np.abs(value)}.get(
-                    relation.operator, -value
-                )
-                gap = np.nan_to_num(gap + np.zeros(len(points)), nan=np.inf)
+                gap = np.nan_to_num(_violation(value, relation.operator) + np.zeros(len(points)), nan=np.inf)
                 margin = np.nan_to_num(gap / np.maximum(size, 1e-300), nan=np.inf)
                 if relation is not self.relations[-1]:
                     slack = NOISE if 0 in relation.signs else -1e-300
@@ -170,7 +174,7 @@ class Cloud:
     def _exact(self, floats: Any) -> dict[str, Value] | None:
         roundings = (self._rounded(floats, most) for most in (1, 2, 10, 100, 10**4, 10**8, 10**16))
         distinct = {tuple(point.values()): point for point in roundings}
-        return next((point for point in islice(distinct.values(), 7) if meets(self.relations, point)), None)
+        return next((point for point in distinct.values() if meets(self.relations, point)), None)
 
     def _rounded(self, floats: Any, most: int) -> dict[str, Value]:
         fractions = (Fraction(number).limit_denominator(most) for number in np.nan_to_num(floats).tolist())

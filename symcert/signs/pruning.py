@@ -22,9 +22,8 @@ def pruned(refutation: Refutation, assumed: Iterable[Premise] = ()) -> Refutatio
 def _pruned(step: Refutation, known: frozenset[Premise]) -> Refutation:
     match step := _deepest(step, known):
         case Split(value, branches):
-            step = Split(
-                value, tuple((sign, _pruned(rest, known | {Relation(value, sign)})) for sign, rest in branches)
-            )
+            shorter = ((sign, _pruned(rest, known | {Relation(value, sign)})) for sign, rest in branches)
+            step = Split(value, tuple(shorter))
         case Step():
             step = replace(step, rest=_pruned(step.rest, known | {*step.deduction.gives}))
         case Slope():

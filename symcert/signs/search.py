@@ -34,9 +34,10 @@ DEPTH = 40
 """Of searches inside searches."""
 SHARES = (400, 2500)
 """Work that a move may take in the first rounds of a fair search, before it has to wait for the others."""
-STEP, DESCENT, TERMS_PER_UNIT, PRODUCTS_PER_UNIT, FLOATS_PER_UNIT = 6, 60, 5, 10_000, 1_500_000
-"""A unit of work is about a millisecond's worth. These are the units of one question and of one descent, and what
-makes one more unit of terms in a question, of operations in a search for products, and of operations on floats."""
+STEP, DESCENT = 6, 60
+"""The units of work in one question, and in one descent. A unit is about a millisecond's worth."""
+TERMS_PER_UNIT, PRODUCTS_PER_UNIT, FLOATS_PER_UNIT = 5, 10_000, 1_500_000
+"""What makes one more unit: terms in a question, operations in a search for products, and operations on floats."""
 
 
 class Search:
@@ -83,7 +84,8 @@ class Search:
         start = clash(relations) or linear_point(tuple(filter(is_linear, relations)))
         if isinstance(start, Refutation) or all(map(is_linear, relations)):
             return start
-        relations = tuple(dict.fromkeys(r for r in reversed(relations) if not isinstance(r.value, fmpq)))[::-1]
+        backwards = dict.fromkeys(relation for relation in reversed(relations) if not isinstance(relation.value, fmpq))
+        relations = tuple(reversed(backwards))  # a goal that is also an assumption stays last
         if relations not in self._answers and self.depth < DEPTH:
             self.spend(STEP + sum(len(terms(value)) for value in values_in(relations)) // TERMS_PER_UNIT)
             self._answers[relations] = None  # so that a search which comes back to this question stops
@@ -144,6 +146,7 @@ class Search:
         return None
 
     def _settle(self, relations: Relations, start: dict[str, fmpq]) -> Answer | None:
+        """`start` meets the linear relations. Cheap looks for a point come first, then factors, then squares."""
         from symcert.signs import polynomials, transcendental  # which a linear question need not wait for
 
         if functions(*values_in(relations)):

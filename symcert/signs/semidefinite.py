@@ -9,6 +9,7 @@ from flint import fmpq
 
 from symcert import progress
 from symcert.exact.limits import Effort
+from symcert.signs.floats import as_float
 
 TOLERANCE = 1e-11
 """A kernel is known only to about the square root of this."""
@@ -54,7 +55,7 @@ def most_definite(
     cubes = sum((len(table) * (len(table) + 1) // 2) ** 3 for table in tables)
     effort.spend(5_000_000 + 20_000 * len(columns) + 8 * (cubes + len(rows) ** 3))
     entries = [
-        (rows[key], n, _float(c) * scale) for n, (vector, scale) in enumerate(columns) for key, c in vector.items()
+        (rows[key], n, as_float(c) * scale) for n, (vector, scale) in enumerate(columns) for key, c in vector.items()
     ]
     at_rows, at_columns, numbers = zip(*entries) if entries else ((), (), ())
     equations = sparse.csr_array((numbers, (at_rows, at_columns)), shape=(len(rows), len(columns) + 1))
@@ -97,12 +98,8 @@ def _settings() -> Any:
     return settings
 
 
-def _float(number: fmpq) -> float:
-    return float(number) if abs(number) < 2**1000 else np.inf
-
-
 def _size(vector: Mapping[Any, fmpq]) -> float:
-    return max((abs(_float(c)) for c in vector.values()), default=0.0) or 1.0
+    return max((abs(as_float(c)) for c in vector.values()), default=0.0) or 1.0
 
 
 def _matrices(packed: Any, places: list[tuple[int, int, int]]) -> list[Any]:

@@ -14,6 +14,7 @@ from symcert.exact.values import ONE, ZERO, Value, bits, monomial, terms
 from symcert.signs.linear import UNIT, Fact, separate
 
 CANDIDATES, ROUNDS = 600, 3
+"""Terms that are offered to the linear program in floats, and how often it is solved with new costs."""
 
 
 def shortened(combination: Combination) -> Combination:

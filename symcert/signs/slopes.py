@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from symcert.errors import UndecidedError
 from symcert.exact import laws, values
-from symcert.exact.functions import Exponential, Logarithm, exp, log, root
+from symcert.exact.functions import Exponential, Logarithm, Radical, exp, log, root
 from symcert.exact.refutations import Inside, Refutation, Term
 from symcert.exact.relations import Relation, domain, guarded, is_linear, shortfall
-from symcert.exact.values import ONE, ZERO, Value, derivative, functions, names, numerator, substitute, symbol
+from symcert.exact.values import ONE, ZERO, Applied, Value, derivative, functions, names, numerator, substitute, symbol
 from symcert.signs.argument import Argument, StuckError, positive
 from symcert.signs.building import Answer, Move, Relations, split
 from symcert.signs.eliminating import equate, rewritten
@@ -61,16 +61,21 @@ def zeros(value: Value, name: str) -> list[Value]:
             level = root(-rest / coefficient, power)
             if isinstance(variable, str):
                 found.append(level)
-            elif isinstance(variable, Logarithm | Exponential) or variable.index:
-                inverse = (
-                    level**variable.index
-                    if variable.index
-                    else exp(level)
-                    if isinstance(variable, Logarithm)
-                    else log(level)
-                )
-                found += zeros(variable.arguments[0] - inverse, name)
+            elif (argument := _argument_at(variable, level)) is not None:
+                found += zeros(variable.arguments[0] - argument, name)
     return found
+
+
+def _argument_at(function: Applied, level: Value) -> Value | None:
+    """Where a function of one argument takes a value."""
+    match function:
+        case Radical():
+            return level**function.index
+        case Logarithm():
+            return exp(level)
+        case Exponential():
+            return log(level)
+    return None
 
 
 def _from_start(search: Search, relations: Relations, name: str, start: Value) -> Answer | None:

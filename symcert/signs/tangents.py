@@ -82,10 +82,11 @@ def by_tangents(search: Search, relations: Relations, anchor: Anchor | None, ord
     for key, c in logs.items():
         shared = next((other for other in grouped if isinstance(c / other, fmpq)), c)
         grouped[shared] = grouped.get(shared, ZERO) + key * c / shared
-    options = [[(c, key) for key, c in logs.items()], list(grouped.items())]
-    for chosen in options if logs else options[:1]:
-        if (chosen or powers) and (chosen is options[0] or chosen != options[0]):
-            yield partial(_bounded, search, relations, chosen, powers, anchor, order)
+    singly, together = [(c, key) for key, c in logs.items()], list(grouped.items())
+    if singly or powers:
+        yield partial(_bounded, search, relations, singly, powers, anchor, order)
+    if together != singly:
+        yield partial(_bounded, search, relations, together, powers, anchor, order)
 
 
 def _bounded(
@@ -96,6 +97,7 @@ def _bounded(
     anchor: Anchor | None,
     order: int,
 ) -> Answer:
+    """`logs` are sums of logarithms, each after its coefficient. `powers` gives each exponential its coefficient."""
     *context, goal = relations
     argument = Argument(search, context, goal)
     argument.apply(laws.defined, goal)
@@ -150,11 +152,8 @@ def by_exponentiating(search: Search, relations: Relations) -> Answer | None:
     outer = [f for f in functions(goal.value) if isinstance(f, Logarithm) and partial_derivative(goal.value, f) != 0]
     slopes = [partial_derivative(goal.value, logarithm) for logarithm in outer]
     ratios: list[Any] = [slope / slopes[0] for slope in slopes]
-    if (
-        not ratios
-        or not all(isinstance(ratio, fmpq) for ratio in ratios)
-        or any(names(symbol(f)) for f in functions(*slopes))
-    ):
+    is_nested = any(names(symbol(function)) for function in functions(*slopes))
+    if not ratios or is_nested or not all(isinstance(ratio, fmpq) for ratio in ratios):
         return None
     content = ZERO
     for ratio in ratios:
@@ -214,6 +213,7 @@ def by_powers(search: Search, relations: Relations) -> Iterator[Move]:
 
 
 def _raise(search: Search, relations: Relations, radical: Radical) -> Answer:
+    """The goal is a + b < 0, where one part has the root. If a >= 0 >= b, then aⁿ < (−b)ⁿ, which has it no more."""
     *context, goal = relations
     value = shortfall(goal)
     rooted = sum((c * monomial(m) for m, c in terms(value).items() if radical in dict(m)), ZERO)
@@ -228,12 +228,11 @@ def _raise(search: Search, relations: Relations, radical: Radical) -> Answer:
                 argument.require(*domain(part))
 
                 def case(fact: Relation, facts: dict[Value, Relation] = facts) -> Answer:
-                    return settle(
-                        Argument(search, [*argument.context, fact], *argument.known), facts | {fact.value: fact}
-                    )
+                    inner = Argument(search, [*argument.context, fact], *argument.known)
+                    return settle(inner, facts | {fact.value: fact})
 
                 return argument.close(split(part, (">=", "<"), case))
-        a, b = (part for part in sorted(facts, key=lambda part: -1 in facts[part].signs))
+        a, b = sorted(facts, key=lambda part: -1 in facts[part].signs)
         if -1 in facts[a].signs or -1 not in facts[b].signs:  # both have one sign
             return argument.close(by_naming(search, (*argument.context, *facts.values(), below)))
         argument.add(Relation(-b, ">="), Combination((positive(facts[b]), positive(Relation(-b, "<")))))
@@ -261,6 +260,7 @@ def by_naming(search: Search, relations: Relations, digits: int = 0, only: Appli
 
 
 def _digits(argument: Argument, constant: Value, digits: int) -> list[Relation]:
+    """Bounds on a constant that differ in the last of so many decimals, or of so many digits if it is small."""
     middle, unit = roughly(constant), fmpq(1, 10**digits)
     if middle.height_bits() > 1000:
         raise StuckError("a constant is too long to enclose")

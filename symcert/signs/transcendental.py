@@ -38,7 +38,10 @@ if TYPE_CHECKING:
 
 FEW_EXTREMES = 4
 """With more, cases for all of them are tried only after their bounds alone."""
-_SIDES = {"==": ("<=", ">="), "!=": ("<", ">")}
+DIGITS = (0, 3, 12)
+"""To which a constant is enclosed when it gets a name. Fewer give a shorter proof, so they are tried first."""
+ORDERS = (3, 7)
+"""Of the Taylor polynomials of exp that are tried when its tangents are not enough."""
 
 
 def settle(search: Search, relations: Relations, start: dict[str, fmpq]) -> Answer | None:
@@ -58,8 +61,9 @@ def _tidied(search: Search, relations: Relations) -> Answer | None:
             fact = _at_sight(argument, own)
             if fact is not None and not fact.signs & own.signs:
                 return argument.close(Clash((own, fact)))
-            if own is relation or unmet([own], [*kept, *relations]):
-                kept += [own] if fact is None or not fact.signs <= own.signs else []
+            is_settled = fact is not None and fact.signs <= own.signs
+            if not is_settled and (own is relation or unmet([own], [*kept, *relations])):
+                kept.append(own)
     return None if tuple(kept) == relations else argument.close(search.settle(tuple(kept)))
 
 
@@ -67,9 +71,8 @@ def _at_sight(argument: Argument, relation: Relation) -> Relation | None:
     """What is known of a relation's value without a search."""
     if not names(relation.value):
         with suppress(UndecidedError):
-            return argument.apply(laws.evaluated, Relation.among(relation.value, frozenset({sign_of(relation.value)})))[
-                0
-            ]
+            true = Relation.among(relation.value, frozenset({sign_of(relation.value)}))
+            return argument.apply(laws.evaluated, true)[0]
     elif isinstance(variable_of(relation.value), Exponential | Radical):
         return argument.apply(laws.bounded, relation.value)[0]
     return None
@@ -93,7 +96,7 @@ def _moves(search: Search, relations: Relations, cloud: Cloud) -> Iterator[Move]
         yield partial(eliminating.by_extremes, search, relations)
         return
     only, *more = functions(*values_in(relations))
-    if not more and names(*only.arguments) and goal.operator not in _SIDES:
+    if not more and names(*only.arguments) and goal.operator not in ("==", "!="):
         yield from tangents.by_powers(search, relations)  # the shortest proof for one root, if it works
     for simplify in eliminating.with_simple_logarithms, eliminating.with_common_roots:
         if (move := simplify(search, relations)) is not None:
@@ -102,11 +105,13 @@ def _moves(search: Search, relations: Relations, cloud: Cloud) -> Iterator[Move]
     goals = [relation for relation in reversed(relations) if functions(relation.value)]
     for chosen in goals[:3]:
         yield from _for_goal(search, (*(other for other in relations if other != chosen), chosen), cloud)
-    for digits in (0, 3, 12) if any(not names(*f.arguments) for f in functions(*values_in(relations))) else (0,):
+    has_constants = any(not names(*function.arguments) for function in functions(*values_in(relations)))
+    for digits in DIGITS if has_constants else (0,):
         yield partial(tangents.by_naming, search, relations, digits)
 
 
 def _for_goal(search: Search, relations: Relations, cloud: Cloud) -> Iterator[Move]:
+    """Moves that work on the last relation: by its factors, then from the hinted anchor, then from guessed ones."""
     *context, goal = relations
     pieces = [factor for factor in factors_of(goal.value) if names(factor) and functions(factor)]
     is_product = len(factors_of(numerator(goal.value))) > 1 or any(k > 1 for k in factors_of(goal.value).values())
@@ -115,7 +120,7 @@ def _for_goal(search: Search, relations: Relations, cloud: Cloud) -> Iterator[Mo
         yield partial(by_factors, search, goal, tuple(context))
         return
     if goal.operator == "==":
-        yield from (partial(search.settle, (*context, Relation(goal.value, side))) for side in _SIDES["=="])
+        yield from (partial(search.settle, (*context, Relation(goal.value, side))) for side in ("<=", ">="))
         yield partial(_both_sides, search, relations)
         return
     applied = functions(goal.value)
@@ -152,8 +157,9 @@ def _for_goal(search: Search, relations: Relations, cloud: Cloud) -> Iterator[Mo
     yield from slopes.guessed(search, relations)
     for point in anchors:
         yield partial(tangents.by_convex_parts, search, relations, point)
-    for order in (3, 7) if any(map(tangents.is_exponential, moving)) else ():
-        yield from tangents.by_tangents(search, relations, anchors[-1], order) if anchors else ()
+    if anchors and any(map(tangents.is_exponential, moving)):
+        for order in ORDERS:
+            yield from tangents.by_tangents(search, relations, anchors[-1], order)
     if not is_plain(goal):
         yield partial(by_factors, search, goal, tuple(context))
 

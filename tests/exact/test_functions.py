@@ -8,7 +8,7 @@ import flint
 import mpmath
 import pytest
 import sympy
-from flint import fmpq
+from flint import arb, fmpq
 from formulas import high_precision, random_formula
 
 import symcert
@@ -19,6 +19,8 @@ from symcert.exact.printing import text
 from symcert.exact.reading import Reader
 from symcert.exact.relations import Relation, smooth
 from symcert.exact.values import derivative, substitute
+
+ZERO_IN_DISGUISE = "sqrt(3 + 2*sqrt(2)) - 1 - sqrt(2)"
 
 
 def read(given):
@@ -70,6 +72,8 @@ def _inside(reader):
         ("sqrt(x)^3", "x*sqrt(x)"),
         ("exp(x/2)^2", "exp(x)"),
         ("x^0.4", "x^(2/5)"),
+        ("log(2*sqrt(x)/exp(y)) - log(2) - log(x)/2", "-y"),
+        ("log(exp(-31*x)) + 13*log(exp(x/13))", "-30*x"),
         ("|1 - sqrt(2)|", "sqrt(2) - 1"),
         ("||x| - |-y||", "abs(abs(x) - abs(y))"),
         ("min(x, x + 1, y)", "min(x, y)"),
@@ -78,6 +82,20 @@ def _inside(reader):
 )
 def test_the_form_in_which_a_value_is_kept(written, printed):
     assert text(read(written)) in (printed, printed.replace("abs(x) - abs(y)", "abs(y) - abs(x)"))
+
+
+@pytest.mark.parametrize(
+    ("formula", "x"),
+    [("sqrt(x)", "-1"), ("sqrt(x)", "1 - sqrt(2)"), ("log(x)", "0"), ("log(x)", ZERO_IN_DISGUISE)]
+    + [(formula, ZERO_IN_DISGUISE) for formula in ("exp(1/x)", "1/x", "max(1/x, 1)")],
+)
+def test_a_function_has_no_value_outside_its_domain(formula, x):
+    with pytest.raises(ZeroDivisionError):
+        sign_of(substitute(read(formula), {"x": read(x)}))
+
+
+def test_the_root_of_zero_is_zero():
+    assert substitute(read("sqrt(x)"), {"x": read(ZERO_IN_DISGUISE)}) == read("sqrt(0)") == 0
 
 
 @pytest.mark.parametrize(
@@ -93,6 +111,10 @@ def test_the_form_in_which_a_value_is_kept(written, printed):
         ("2^(1/3)*2^(1/6) - sqrt(2)", 0),
         ("log(3)*(sqrt(5 + 2*sqrt(6)) - sqrt(2) - sqrt(3))", 0),
         ("exp(1/2)*exp(1/3) - exp(5/6)", 0),
+        ("log(3)^2*(sqrt(3 + 2*sqrt(2)) - 1 - sqrt(2))", 0),
+        ("sqrt(1/(3 - 2*sqrt(2))) - 1 - sqrt(2)", 0),
+        ("sqrt(1/(3 - 2*sqrt(2))) - 1 - sqrt(2) - 1e-300", -1),
+        ("log(3)^2*sqrt(2) - 2*log(3)*sqrt(2) + (2*log(3) - log(3)^2)*sqrt(2 + 1e-300)", 1),
         ("sqrt(1000000000039*1000000000061) - sqrt(1000000000039)*sqrt(1000000000061)", 0),
         ("exp(1)^3 - 20.0855369231876677409285296545817178969879078385541501443789342296", 1),
     ],
@@ -104,6 +126,16 @@ def test_signs_of_constants(constant, sign):
 def test_a_small_ball_is_never_taken_for_zero():
     with pytest.raises(UndecidedError):
         sign_of(read("exp(exp(-200000)) - 1"))
+    with pytest.raises(UndecidedError, match="past the limit"):
+        sign_of(read("exp(1e13) - 1"))
+
+
+def test_what_is_assumed_of_flints_balls():
+    """A comparison holds only if it does at every point, and nothing compares where some point has no value."""
+    touching, third = arb(1, 1), arb(fmpq(1, 3))
+    for ball in touching, touching.log(), (touching.log() / 2).exp(), 1 / touching, arb(-1).log(), 3 * third - 1:
+        assert not (ball > 0 or ball < 0)
+    assert third.lower().fmpq() < fmpq(1, 3) < third.upper().fmpq()
 
 
 @pytest.mark.parametrize(

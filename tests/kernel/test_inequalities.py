@@ -14,7 +14,9 @@ from formulas import NOISE, high_precision, random_formula
 import symcert
 from symcert import Inequality, InputError, NotProvedError, check, prove, untrusted
 from symcert.exact import limits, satisfy
+from symcert.exact.laws import LAWS
 from symcert.model.inequality import from_tree
+from symcert.model.steps import RULES
 
 POSITIVE = "a, b, c > 0"
 CLASSICS = {
@@ -233,9 +235,22 @@ def _is_proved(tree):
         return False
 
 
-@pytest.mark.parametrize("name", ["Motzkin", "Nesbitt", "Young", "Taylor", "disc", "Bernoulli", "tiny"])
+TAMPERED = {name: CLASSICS[name] for name in ("Motzkin", "Nesbitt", "Young", "Taylor", "disc", "entropy", "extremes")}
+TAMPERED |= {
+    "logarithms": ("exp(x) >= 2", ["x >= log(2)"]),
+    "exponentiated": ("log(x) >= 0", ["x >= 1"]),
+    "cells": ("x^2 + 1 > 0", [], [], {"1": {"rule": "cells", "relations": ["x^2 + 1 <= 0"]}}),
+}
+
+
+def test_the_witnesses_that_are_changed_use_every_rule():
+    trees = (Inequality(*statement).with_witness().tree() for statement in TAMPERED.values())
+    assert {step["rule"] for tree in trees for step in tree["witness"].values()} == {*RULES, *LAWS}
+
+
+@pytest.mark.parametrize("name", TAMPERED)
 def test_no_entry_of_a_witness_can_be_changed_or_left_out(name, no_search):
-    tree = Inequality(*CLASSICS[name]).with_witness().tree()
+    tree = Inequality(*TAMPERED[name]).with_witness().tree()
     no_search()
     for (*path, key), entry in _entries(tree["witness"]):
         changed = copy.deepcopy(tree)
@@ -264,6 +279,44 @@ def test_cells_are_saved_where_no_expansion_is_found():
     inequality = Inequality("x^2 + 1 > 0", witness={"1": cells, "2": {"rule": "cells", "relations": ["x^2 + 1 <= 0"]}})
     assert check(inequality).proved
     assert inequality.tree()["witness"]["1"] == cells | {"relations": ["x > 0", {"outside": ["x + 1 > 0"]}]}
+
+
+def test_a_file_holds_the_whole_statement():
+    stated = Inequality(["0 < x < 2", "x != y"], ["x^2 == 2", "x > y", "y > 0"], example={"x": "sqrt(2)", "y": "1"})
+    assert from_tree(stated.tree()).stated() == stated.stated()
+    assert stated.stated() == ["for all real x, y with x^2 == 2 and x > y and y > 0: 0 < x and x < 2 and x != y"]
+    assert Inequality("1 < 2").stated() == ["1 < 2"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"asume": "x > 0"}, "unknown key"),
+        ({"inequality": sympy.Symbol("a + b") > 0}, "cannot be the name"),
+        ({"inequality": [f"x{k} > 0" for k in range(201)]}, "limit of 200"),
+        ({"hints": [1]}, "a hint is text"),
+        ({"witness": [{"rule": "clash"}]}, "numbered steps"),
+        ({"witness": dict.fromkeys(range(10_001))}, "limit of 10,000"),
+        ({"witness": {"1": {"relations": []}}}, "the key 'rule'"),
+        ({"witness": {"1": {"rule": "clash", "relations": "1 < 0"}}}, "a list"),
+        ({"witness": {"1": {"rule": "clash", "relations": ["0 < x < 0"]}}}, "one relation"),
+        ({"witness": {"1": {"rule": "inside", "case": [{"outside": []}]}}}, "expected a relation"),
+        ({"witness": {"1": {"rule": "named", "name": "2x", "value": "exp(x)", "rest": "1"}}}, "expected a name"),
+    ],
+)
+def test_a_malformed_file_is_refused(keys, message):
+    with pytest.raises(InputError, match=message):
+        from_tree({"inequality": "x^2 >= 0"} | keys)
+
+
+def test_a_step_that_cannot_be_decided_or_has_no_value_proves_nothing():
+    def status(**step):
+        steps = {"1": {"rule": "clash", "relations": ["x > 0", "x <= 0"]}, "2": step | {"rest": "1"}}
+        return check(Inequality("x > 0", "x > 0", witness=steps)).status
+
+    assert status(rule="evaluated", relation="exp(1) > 0") == "proved"
+    assert status(rule="evaluated", relation="exp(1e13) > 1") == "undecided"
+    assert status(rule="log_bound", w="0", operator="<=") == "rejected"
 
 
 def test_a_long_chain_of_steps_is_refused():

@@ -121,6 +121,7 @@ def test_a_definition_that_has_no_plain_meaning_is_refused(define, message):
         ({"assume": {"S1": {"that": "t > 0", "label": "other"}}}, "also called"),
         ({"assume": {"sign": {"that": "t > 0", "label": "S1"}}}, "also called"),
         ({"assume": [{"that": "t > 0", "by": "t"}]}, "unknown key"),
+        ({"show": ["t > 0", {"that": "t > 1", "by": ["S1", "t <= 2"]}]}, r"show\[2\].by: cannot read"),
         ({"define": ["L"]}, "what they stand for"),
         ({"show": []}, "nothing to show"),
         ({"show": [["t > 0"]]}, "one formula"),

@@ -2,6 +2,7 @@
 
 import pytest
 
+from symcert.exact import laws
 from symcert.exact.laws import Slope, Step, mean_value
 from symcert.exact.reading import Reader
 from symcert.exact.refutations import Cells, Clash, Combination, Inside, Split, Term, WitnessError
@@ -12,7 +13,7 @@ def value(text):
 
 
 def relations(text):
-    return tuple(Reader("abxz", functions=True).relations(text))
+    return tuple(Reader("abxz", functions=True).relations(text)) if text else ()
 
 
 def denying(text):
@@ -35,11 +36,41 @@ def denying(text):
         ("exp_bound", ["log(a)", ">=", 1], "a >= 1 + log(a)", "a > 0"),
         ("exp_bound", ["a", ">", 3], "exp(a) > 1 + a + a^2/2 + a^3/6", "a != 0"),
         ("log_bound", ["a", "<"], "log(a) < a - 1", "a > 0, a != 1"),
+        ("log_bound", ["a", "<="], "log(a) <= a - 1", "a > 0"),
     ],
 )
 def test_what_a_law_needs(law, arguments, gives, needs):
     given = tuple(value(item) if isinstance(item, str) and item[0] not in "<>" else item for item in arguments)
     assert Step(law, given, denying(gives)).premises == {*relations(needs), relations(gives)[0].opposite()}
+
+
+@pytest.mark.parametrize(
+    ("law", "arguments", "needs", "gives"),
+    [
+        (laws.named, ("z", value("a^(1/3)")), "a >= 0", "a^(1/3) == z, z >= 0, z^3 == a"),
+        (laws.named, ("z", value("exp(1/a)")), "a != 0", "exp(1/a) == z, z > 0"),
+        (laws.named, ("z", value("log(a)")), "a > 0", "log(a) == z"),
+        (laws.named, ("z", value("max(a, b)")), "", "max(a, b) == z, z >= a and z >= b"),
+        (laws.rewritten, (*relations("a*x > 1"), value("a"), value("1/b")), "a*x > 1, b != 0, a == 1/b", "x/b > 1"),
+        (laws.rewritten, (*relations("1/a > 1"), value("a"), value("0")), "1/a > 1, a == 0", "0 != 0"),
+        (laws.defined, relations("log(a)/b > 1"), "log(a)/b > 1", "a > 0, b != 0"),
+    ],
+)
+def test_all_that_a_law_needs_and_gives(law, arguments, needs, gives):
+    found = law(*arguments)
+    assert (found.needs, found.gives) == (list(relations(needs)), list(relations(gives)))
+
+
+@pytest.mark.parametrize(("side", "slope"), [(">", "3*z^2 >= 0"), ("<", "-3*z^2 >= 0")])
+def test_the_relations_of_the_mean_value_theorem(side, slope):
+    stated = f"x {side} a", f"z {side} a and x {side} z", slope, "x^3 >= a^3"
+    assert mean_value(value("x^3"), "x", value("a"), side, ">=", "z") == tuple([*relations(text)] for text in stated)
+
+
+@pytest.mark.parametrize("side", ["<=", "==", "!=", ">="])
+def test_the_mean_value_theorem_needs_a_number_in_between(side):
+    with pytest.raises(WitnessError):
+        mean_value(value("x^3"), "x", value("a"), side, ">", "z")
 
 
 @pytest.mark.parametrize(
@@ -56,6 +87,7 @@ def test_what_a_law_needs(law, arguments, gives, needs):
         ("exp_bound", (value("a"), "<=", 1), "a > 0"),
         ("log_bound", (value("a"), ">="), "a > 0"),
         ("log_bound", (value("-1"), "<="), "a > 0"),
+        ("exp_bound", (value("a"), ">=", -1), "a > 0"),
         ("rewritten", (*relations("a > 0"), value("2*a"), value("b")), "a > 0"),
         ("named", ("a", value("exp(a)")), "b > 0"),
         ("named", ("z", value("exp(a)")), "z > 0"),

@@ -96,6 +96,7 @@ def summed(letter: str, over: str, form: Form) -> Form:
 
 @lru_cache(maxsize=65536)
 def summed_monomial(letter: str, over: str, monomial: Monomial) -> Monomial:
+    """The factors that lack the letter, times one total of the others. Its letters keep apart until it names them."""
     own = f"{over}#new"
     outside, inside, bound = list[Atom](), list[Atom](), [own]
     for k, atom in enumerate(monomial):
@@ -112,6 +113,7 @@ def summed_monomial(letter: str, over: str, monomial: Monomial) -> Monomial:
 
 @lru_cache(maxsize=65536)
 def _total(bound: tuple[str, ...], factors: Monomial) -> Atom:
+    """The sum of a product over some letters, which get the standard names in the order that makes it least."""
     if len(bound) > MOST_BOUND:
         raise UndecidedError(f"a term links over {MOST_BOUND} summed indices")
     ranges = sorted(map(range_of_bound, bound))
@@ -172,7 +174,7 @@ def _form(tree: Tree, scope: Scope) -> Form:
         case Number():
             return scaled(one, Reader().number(tree))  # type: ignore[arg-type]
         case Name(name) if name in scope.ranges:
-            return summed("#", name, one)
+            return summed("#", name, one)  # the size of a range is the sum of 1 over it
         case Name(name) if scope.range_of(name):
             return {(Atom(LETTER, name),): fmpq(1)}
         case Name(name, indices):

@@ -47,9 +47,10 @@ class Signed:
 
 
 def signs_of_sum(one: Signs, other: Signs) -> Signs:
+    """Opposite signs may add up to anything. Otherwise a sum has the sign of a term that is not zero, if any."""
     if (1 in one and -1 in other) or (-1 in one and 1 in other):
         return ANY_SIGN
-    return frozenset(a or b for a in one for b in other)
+    return frozenset(b if a == 0 else a for a in one for b in other)
 
 
 @dataclass(frozen=True)
@@ -73,12 +74,11 @@ class Reading:
                 return Signed(tree, Negative(part.value), frozenset(-s for s in part.signs), (part,))
             case Reciprocal(operand):
                 part = self.read(operand)
-                return Signed(tree, Reciprocal(part.value), part.signs, (part,))
+                return Signed(tree, Reciprocal(part.value), part.signs, (part,))  # 1/0 is 0
             case Power(base, Number(digits) as exponent) if digits in _EXPONENTS:
                 part = self.read(base)
-                return Signed(
-                    tree, Power(part.value, exponent), frozenset(s ** int(digits) for s in part.signs), (part,)
-                )
+                signs = frozenset(s ** int(digits) for s in part.signs)
+                return Signed(tree, Power(part.value, exponent), signs, (part,))
             case Call("sum"):
                 return self._sum(tree)
             case Call("others", (whole, skipped)):

@@ -67,9 +67,8 @@ def position(index: str | Tree) -> Position:
         case Negative(operand) if not position(operand).base:
             return Position("", -position(operand).offset)
         case Sum(terms) if sum(bool(position(term).base) for term in terms) <= 1:
-            return Position(
-                "".join(position(term).base for term in terms), sum(position(term).offset for term in terms)
-            )
+            bases, offsets = zip(*map(position, terms))
+            return Position("".join(bases), sum(offsets))
     raise InputError(f"{quoted(written(index))} is not an index: write a letter or a whole number, as in i, i+1 or 1")
 
 
@@ -115,10 +114,10 @@ def put(tree: Tree, values: Mapping[str, Tree]) -> Tree:
     values = {name: value for name, value in values.items() if name in free(tree)}
     if not values:
         return tree
+    if isinstance(tree, Name) and tree.indices:
+        return Name(tree.name, tuple(_put_index(index, values) for index in tree.indices))
     if isinstance(tree, Name):
-        return (
-            Name(tree.name, tuple(_put_index(i, values) for i in tree.indices)) if tree.indices else values[tree.name]
-        )
+        return values[tree.name]
     if found := as_sum(tree):
         letter, body = found
         renamed = fresh(letter, free(tree).union(*map(free, values.values())))

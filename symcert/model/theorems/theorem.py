@@ -39,7 +39,7 @@ class Line:
     statement: Statement
     path: tuple[str | int, ...]
     label: str
-    by: str | tuple[str, ...] = ()
+    by: tuple[str, ...] = ()
     says: str = ""
 
 
@@ -87,6 +87,7 @@ class Theorem(Standalone):
             raise InputError("there is nothing to show", "show")
         self._require_unambiguous()
         self._require_local()
+        self._require_readable_hints()
         self.scope.closed = True
 
     def __repr__(self) -> str:
@@ -131,8 +132,7 @@ class Theorem(Standalone):
                 with _at(parts["that"]):
                     links = statements_in(parts["that"], self.scope, is_assumed=section == "assume")
                 label, says = (_words(parts.get(word, ""), word) for word in ("label", "says"))
-                by = parts.get("by", ())
-                by = by if isinstance(by, str) else tuple(_words(hint, "by") for hint in _listed(by))
+                by = tuple(_words(hint, "by") for hint in _listed(parts.get("by", ())))
             for k, statement in enumerate(links, 1):
                 suffix, remark = f"_{k}" if len(links) > 1 else "", says if k == 1 else ""
                 yield Line(name + suffix, statement, (section, key), (label or name) + suffix, by, remark)
@@ -148,6 +148,15 @@ class Theorem(Standalone):
                     "rename one, or put its conditions after `if` on this line",
                     *line.path,
                 )
+
+    def _require_readable_hints(self) -> None:
+        """So that a slip in a late hint is told at once, and not after the searches for the steps above it."""
+        names = {line.name for line in (*self.hypotheses, *self.steps)}
+        for line in self.steps:
+            for hint in line.by:
+                if hint not in names:
+                    with _at(hint, *line.path, "by"):
+                        parse(hint)
 
     def _require_unambiguous(self) -> None:
         """No two lines share a name or a label, and no number such as 2e-1 might be 2 e − 1."""
@@ -176,7 +185,8 @@ def from_tree(root: Any) -> Theorem:
 
 
 @contextmanager
-def _at(text: Any, *path: str) -> Iterator[None]:
+def _at(text: Any, *path: str | int) -> Iterator[None]:
+    """Say which formula an error of this block is about, and where it stands."""
     with inside(*path):
         if not isinstance(text, str):
             raise InputError("expected one formula; put quotes round one that starts with a bracket")
