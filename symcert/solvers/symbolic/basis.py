@@ -30,7 +30,7 @@ class _CountedElimination(Elimination):
         super().__init__(rows)
         self.effort = effort
 
-    def _cost(self, step: Step) -> float:
+    def _accounted(self, step: Step) -> float:
         self.effort.spend((len(step.beside) + 2) * (len(step.below) + 2) * cost(step.pivot))
         return 0
 
