@@ -3,7 +3,7 @@
 import pytest
 from cases import MOTZKIN
 
-from symcert import SymcertError, Theorem, UndecidedError, transcript
+from symcert import InputError, SymcertError, Theorem, UndecidedError, transcript
 from symcert.exact import limits, printing
 from symcert.exact.reading import Reader
 from symcert.exact.region import Region
@@ -49,3 +49,15 @@ def test_a_long_number_under_a_function_is_read_back_in_the_same_form(written):
     reader = Reader(NAMES, functions=True)
     value = reader.value(written)
     assert reader.value(printing.text(value)) == value
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "6t^44^66666666^66^9966.6666666^66^96666$^66666666^66^9966.6666666666^66^9966.6666666^66^96666$^t",
+        "t^21^6666^21^6666666667**6666341^6666^21^6666666667**66663^t",
+    ],
+)
+def test_a_tower_of_powers_is_refused_before_it_is_too_long_to_print(written):
+    with pytest.raises(InputError, match="2,000 others inside"):
+        Reader(NAMES, functions=True).value(written)

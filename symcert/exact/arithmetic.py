@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import lru_cache
 from math import ceil, log2
 from typing import Any
 
@@ -63,6 +64,8 @@ class Arithmetic(ABC):
         self.applied.update(applied := values.functions(value))
         if applied and not self.takes_functions:
             raise InputError(f"{quoted(value)} is not rational, as it must be here")
+        if any(_functions_inside(function) > limits.FUNCTIONS for function in applied):
+            raise InputError(f"written out, a function is past the limit of {limits.FUNCTIONS:,} others inside it")
         return self.within_limits(value) if applied else value
 
     def oblige(self, relation: Relation, otherwise: str) -> None:
@@ -152,3 +155,13 @@ class Arithmetic(ABC):
 def _require_short(size: int) -> None:
     if size > _BITS:
         raise InputError(f"a value is past the limit of {limits.DIGITS:,} digits")
+
+
+@lru_cache(maxsize=4096)
+def _functions_inside(function: Applied) -> int:
+    """Counted each time that they are written. They multiply in a tower of powers, as 6^t is 2^t · 3^t."""
+    count = 0
+    for argument in function.arguments:
+        for monomial in [*values.terms(values.numerator(argument)), *values.terms(values.denominator(argument))]:
+            count += sum(1 + _functions_inside(factor) for factor, _ in monomial if isinstance(factor, Applied))
+    return count

@@ -24,6 +24,8 @@ TERM_PRODUCTS = 4_000_000
 """Pairs of terms in one multiplication."""
 PRODUCT_BITS = 1_000_000_000
 """In the coefficients of all those pairs."""
+FUNCTIONS = 2_000
+"""Applications of sqrt, log, exp, max and min inside one such function, once it is written out."""
 ROOT = 100
 """The highest index of a root. A power whose exponent has a larger denominator needs a positive base."""
 PRECISION = 2**17
