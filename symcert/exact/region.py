@@ -11,7 +11,7 @@ from flint import fmpq
 
 from symcert.errors import UndecidedError
 from symcert.exact.refutations import Cells, Refutation
-from symcert.exact.relations import Outside, Premise, Relation, domain
+from symcert.exact.relations import Outside, Premise, Relation
 from symcert.exact.satisfy import NO_HINTS, Hints, Point, satisfy
 from symcert.exact.values import ZERO, Value, affine, sign
 
@@ -95,17 +95,6 @@ class Region:
         with suppress(UndecidedError):
             return self.counterexample(relation) is None
         return False
-
-    def without(self, relations: Sequence[Relation]) -> list[Region]:
-        """Pieces that hold every point at which some relation is false: the first, or else the second, and so on."""
-        if self.where(*relations).is_empty():
-            return [self]
-        pieces = (
-            self.where(*relations[:n], false)
-            for n, relation in enumerate(relations)
-            for false in (relation.opposite(), *(defined.opposite() for defined in domain(relation.value)))
-        )
-        return [piece for piece in pieces if not piece.is_empty()]
 
     def is_empty(self) -> bool:
         """True only if no point meets the assumptions."""

@@ -13,7 +13,7 @@ from symcert.exact import limits
 from symcert.exact.constants import roughly
 from symcert.exact.reading import Reader
 from symcert.exact.region import Region
-from symcert.exact.relations import SIGNS, Relation
+from symcert.exact.relations import SIGNS, Relation, domain, shortfall, smooth, strictly
 from symcert.exact.roots import Root, samples
 from symcert.exact.values import denominator, numerator, terms
 from symcert.signs import products
@@ -222,6 +222,48 @@ def test_running_out_of_work_proves_nothing(monkeypatch):
     monkeypatch.setattr(limits, "SEARCHING", 0)
     with pytest.raises(UndecidedError):
         region("(a^2 - 2)^2 + (b^2 - 11)^2 == 0").point()
+    assert not region("(a^2 - 2)^2 + (b^2 - 11)^2 == 0").is_empty()
+
+
+def test_a_point_gives_every_parameter():
+    assert region("b == 2").point() == {"a": 0, "b": 2, "c": 0}
+
+
+@pytest.mark.parametrize(
+    ("text", "defined", "differentiable"),
+    [
+        ("a*b", "", ""),
+        ("sqrt(a)", "a >= 0", "a > 0"),
+        ("sqrt(b) + exp(1/a)", "b >= 0; a != 0", ""),
+        ("log(log(a)/b)/c", "a > 0; b != 0; log(a)/b > 0; c != 0", ""),
+        ("max(a, b)", "", "a - b != 0"),
+    ],
+)
+def test_where_a_value_is_defined_and_smooth_in_a(text, defined, differentiable):
+    def read(texts):
+        return {one for text in texts.split(";") if text for one in Reader(NAMES, functions=True).relations(text)}
+
+    value = Reader(NAMES, functions=True).value(text)
+    assert set(domain(value)) == read(defined)
+    assert set(smooth(value, "a")) == read(defined) | read(differentiable)
+
+
+def test_the_sides_of_an_inequality():
+    for text in "a - 1 < 0", "a - 1 <= 0", "1 - a > 0", "1 - a >= 0":
+        assert shortfall(relation(text)) == relation("a < 1").value
+        assert strictly(relation(text)) == relation(text.replace("=", ""))
+
+
+def test_roots_are_not_isolated_among_functions():
+    with pytest.raises(UndecidedError):
+        samples([Reader(NAMES, functions=True).value("exp(a) - 2")])
+
+
+def test_halving_keeps_the_root():
+    for root in samples([relation("a^2 == 2").value])[1::2]:
+        for _ in range(12):
+            root, width = root.halved(), root.high - root.low
+            assert 2 * (root.high - root.low) == width and (root.low**2 - 2) * (root.high**2 - 2) < 0
 
 
 def test_a_search_for_a_combination_that_is_cut_short_finds_none():

@@ -9,7 +9,7 @@ from flint import fmpq
 from symcert.errors import UndecidedError
 from symcert.exact.constants import roughly
 from symcert.exact.region import Region
-from symcert.exact.relations import Relation, is_linear, strictly
+from symcert.exact.relations import Relation, domain, is_linear, strictly
 from symcert.exact.roots import Root
 from symcert.exact.satisfy import Point
 from symcert.exact.values import ONE, Value, affine, degree, functions, names, sign, terms
@@ -79,9 +79,16 @@ def essential(region: Region, relations: Iterable[Relation]) -> tuple[Relation, 
 
 
 def without(whole: Region, piece: Region, relations: tuple[Relation, ...]) -> list[Region]:
-    pieces = piece.without(relations)
+    """Pieces that hold every point of a piece at which some relation is false: the first, or else the second, …"""
+    if piece.where(*relations).is_empty():
+        return [piece]
+    pieces = (
+        piece.where(*relations[:n], false.opposite())
+        for n, relation in enumerate(relations)
+        for false in (relation, *domain(relation.value))
+    )
     own = len(whole.assumptions)
-    return [part if part is piece else whole.where(*essential(whole, part.assumptions[own:])) for part in pieces]
+    return [whole.where(*essential(whole, part.assumptions[own:])) for part in pieces if not part.is_empty()]
 
 
 def _interior(region: Region) -> Region:
