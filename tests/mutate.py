@@ -41,7 +41,7 @@ from mutmut.mutation.mutators import mutation_operators
 ROOT = Path(__file__).parent.parent
 _FORMS = (
     "kernel/duality kernel/verdicts kernel/examples kernel/programs kernel/models kernel/kernel kernel/families "
-    "model/meaning model/claims explain/checking"
+    "model/meaning model/claims model/atoms model/chords model/problems explain/checking"
 )
 GROUPS = {
     "duality": (

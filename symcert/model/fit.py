@@ -105,7 +105,7 @@ class Fit(Problem):
         self.m = len(first)
         weights = self.weights.sum_by(of_row, self.m)
         y = self.y if self.m == len(self.y) else (self.weights * self.y).sum_by(of_row, self.m) / weights
-        self.points = Points(tuple(column[first] for column in self.x), y, weights, of_row)
+        self.points = Points(tuple(column[first] for column in self.x), y, weights, locked(of_row))
         self.height_bounds = HeightBounds(self.height_min, self.height_max, of_row, self.region)
 
     @property
@@ -122,7 +122,7 @@ class Fit(Problem):
     def line(self) -> Index | None:
         """The points from left to right, if d = 1 and the assumptions fix their order."""
         try:
-            return np.argsort(ranks(self.points.x[0], self.region)) if self.d == 1 else None
+            return locked(np.argsort(ranks(self.points.x[0], self.region))) if self.d == 1 else None
         except (InputError, UndecidedError):
             return None
 

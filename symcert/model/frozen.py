@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import cached_property, wraps
 from typing import Any, NoReturn, TypeVar
 
+import numpy as np
+
 T = TypeVar("T")
 
 
@@ -44,7 +46,9 @@ class _Dict(dict[Any, Any]):
 
 
 def locked(item: Any) -> Any:
-    """A list or a dict that refuses changes, which would otherwise look as if they were proved."""
+    """A list, a dict or an array that refuses changes, which would otherwise look as if they were proved."""
+    if isinstance(item, np.ndarray):
+        item.flags.writeable = False
     if isinstance(item, list):
         return _List(map(locked, item))
     return _Dict(item) if isinstance(item, dict) else item

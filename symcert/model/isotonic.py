@@ -11,6 +11,7 @@ from symcert.exact.column import Array
 from symcert.exact.lists import entries
 from symcert.model.fit import Fit
 from symcert.model.form import Form, Wording
+from symcert.model.frozen import locked
 from symcert.model.keys import one_of
 from symcert.model.layouts import Layout
 from symcert.model.pairs import Order
@@ -53,9 +54,9 @@ class Isotonic(Fit):
         self._close(reader, assume)
         self._settle_rows()
         self.turns = tuple(1 if way == "increasing" else -1 for way in self.directions)
-        self.ranks: Array = np.array([ranks(turn * x, self.region) for turn, x in zip(self.turns, self.points.x)])
+        places = [ranks(turn * x, self.region) for turn, x in zip(self.turns, self.points.x)]
+        self.ranks: Array = locked(np.array(places))
         """ranks[k, i] is the place of point i along coordinate k, in that coordinate's direction."""
-        self.ranks.flags.writeable = False
 
     @cached_property
     def pairs(self) -> Order:

@@ -11,8 +11,10 @@ from cases import broken, found, from_tree
 from changes import agrees, changed, leaves
 
 from symcert import Certificate, Density, Isotonic, Program, Regression, check, solve
+from symcert.exact.column import Column
 from symcert.files.saving import tree as as_tree
 from symcert.kernel import duality
+from symcert.solvers import preimage
 
 ROWS = {"x": [1, 2, 2, 4], "y": [0, 3, 1, -1], "weights": [1, 2, 3, 2]}
 PLANE = {"x": [[1, 1], [2, 1], [1, 3]], "y": [3, -1, 2]}
@@ -136,6 +138,15 @@ def test_complementarity_is_checked_in_every_batch(slack, monkeypatch):
     y = [int(k > slack) for k in range(6)]
     fit = Certificate(Isotonic(range(6), y), heights=y, multipliers={(k, k + 1): 3 for k in range(1, 6)})
     assert ("complementarity", f"{slack + 1}->{slack + 2}", "-3") in found(fit)
+
+
+@pytest.mark.parametrize("tilt", ["u - v", "v - u"])
+@pytest.mark.parametrize("guess", [-1, 1])
+def test_a_wrong_preimage_shows_no_gap(tilt, guess, monkeypatch):
+    """Along u = −v the objective is a line, so it has no least value."""
+    monkeypatch.setattr(preimage, "preimage", lambda hessian, target: Column([guess, guess]))
+    program = Program(["u", "v"], minimize=f"(u + v)^2 + {tilt}")
+    assert broken(Certificate(program, values={"u": 0, "v": 0}, multipliers={}, gap=100)) == {"stationarity"}
 
 
 def test_a_program_without_constraints_has_no_contradiction():
