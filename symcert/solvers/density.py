@@ -7,10 +7,12 @@ The heights p_j / Δ_j must fall, so their reciprocals Δ_j / p_j must rise. Poo
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from flint import fmpq
 
 from symcert.errors import InputError
-from symcert.exact.column import Column
+from symcert.exact.arrays import changes
+from symcert.exact.column import Column, Index
 from symcert.exact.values import ZERO, Value
 from symcert.model.atoms import Losses
 from symcert.model.density import Density
@@ -36,7 +38,15 @@ def solve(problem: Density, gap: Any = None) -> Solution:
     pooled = pool(problem.gaps[problem.outward], problem.masses[problem.outward])
     means: list[fmpq] = pooled.means.values()  # in lowest terms, and each over its own denominator, to stay short
     heights = Column((mean.q for mean in means), (mean.p for mean in means))
-    return Solution.of(heights=heights[pooled.block[problem.outward]], multipliers=pooled.surplus[problem.outward])
+    eta = _with_plain_zeros(pooled.surplus, np.flatnonzero(changes(pooled.block))[1:] - 1)
+    return Solution.of(heights=heights[pooled.block[problem.outward]], multipliers=eta[problem.outward])
+
+
+def _with_plain_zeros(surplus: Column, zeros: Index) -> Column:
+    """With 0/1 at the places between blocks. There (G3) would multiply two denominators, and outgrow the machine's."""
+    which = surplus.which.copy()
+    which[zeros] = len(surplus.bottoms)
+    return Column(surplus.tops, np.append(surplus.bottoms, 1), which)
 
 
 def as_least_squares(problem: Density) -> Form:
