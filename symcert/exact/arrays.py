@@ -32,6 +32,7 @@ def narrowed(array: Array) -> Array:
 
 
 def times(a: Array, b: Array) -> Array:
+    """The products, entry by entry. Either array may be a single entry."""
     for factors, other in (a, b), (b, a):
         if len(factors) in (1, len(other)) and _are_ones(factors):
             return other
@@ -108,7 +109,8 @@ def sums(entries: Array, groups: Index, count: int) -> Array:
     """For each g below `count`, the sum of the entries whose group is g."""
     if entries.dtype != object and _largest(entries) * len(entries) > _SAFE:
         if len(entries) < 2**30:  # so that the halves can be summed as they are
-            high, low = (sums(half, groups, count).astype(object) for half in (entries >> 32, entries & 2**32 - 1))
+            high = sums(entries >> 32, groups, count).astype(object)
+            low = sums(entries & (2**32 - 1), groups, count).astype(object)
             return narrowed(high * 2**32 + low)
         entries = entries.astype(object)
     if (starts := _long_runs(groups)) is not None:
@@ -127,12 +129,15 @@ def running_sums(entries: Array) -> Array:
 
 def distinct(entries: Array) -> tuple[Array, Index]:
     """The distinct entries in increasing order, and each entry's place among them."""
-    machine = entries.dtype == np.int64 and len(entries)
-    if machine and int(entries.max()) - int(least := entries.min()) < 4 * len(entries):
-        seen = np.bincount(offsets := entries - least) > 0  # over so short a range, a table beats sorting
-        return np.flatnonzero(seen) + least, (np.cumsum(seen) - 1)[offsets]
+    if entries.dtype == np.int64 and len(entries):
+        least = int(entries.min())
+        if int(entries.max()) - least < 4 * len(entries):  # over so short a range, a table beats sorting
+            offsets = entries - least
+            seen = np.bincount(offsets) > 0
+            return np.flatnonzero(seen) + least, (np.cumsum(seen) - 1)[offsets]
     starts = np.flatnonzero(changes(entries))  # long runs are common, and need not be sorted
-    order = _order(heads := entries[starts])
+    heads = entries[starts]
+    order = _order(heads)
     new, places = changes(heads[order]), np.empty(len(starts), np.intp)
     places[order] = np.cumsum(new) - 1
     return heads[order[new]], np.repeat(places, np.diff(starts, append=len(entries)))
@@ -189,6 +194,7 @@ def _are_ones(array: Array) -> bool:
 
 
 def _largest(array: Array) -> int:
+    """The greatest absolute value of some integers. NumPy's own `abs` would leave −2^63 negative."""
     return max(int(array.max(initial=0)), -int(array.min(initial=0)))
 
 

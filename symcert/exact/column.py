@@ -25,6 +25,8 @@ _PRIME = 2**61 - 1
 _ZERO = bytes(np.dtype(np.intp).itemsize)
 _LONG = 1000
 """Past this length it pays to look for a short cut, such as that a column is 0 in most places."""
+_SPARE = 64
+"""Bits by which numbers may grow for the sake of a common denominator."""
 BRIEFLY = 2048
 """Bits by which numbers that are only being summed may grow, since that still costs less than a gcd for each."""
 
@@ -68,6 +70,7 @@ class Column:
 
     @staticmethod
     def of(values: Iterable[Value | fmpz | int]) -> Column:
+        """A column of these values."""
         entries: list[Any] = list(values)
         if not entries or RationalFunction in map(type, entries):
             return Column(entry if isinstance(entry, RationalFunction) else ONE * entry for entry in entries)
@@ -118,6 +121,7 @@ class Column:
         return self._combined(np.subtract, _column(other))
 
     def _combined(self, operation: np.ufunc, other: Column) -> Column:
+        """a/p ± b/q = (a q′ ± b p′) / (p q′), where p′ and q′ are p and q divided by their gcd."""
         if other._is(0) or (len(self) == len(other) > _LONG and arrays.are_zeros(other.tops)):
             return self
         p, q, which = self._paired(other)
@@ -137,6 +141,8 @@ class Column:
         p, q, which = self._paired(other)
         return Column._computed([self, other], arrays.times(self.tops, other.tops), arrays.times(p, q), which)
 
+    __radd__, __rmul__ = __add__, __mul__
+
     def times_cancelling(self, other: Column) -> Column:
         """The product of two columns of one length, where the short numbers of `other` cancel much of these long ones.
 
@@ -145,7 +151,7 @@ class Column:
         if self.symbolic or other.symbolic or 8 * len(self.bottoms) * len(other.bottoms) < len(self):
             return self * other
         tops, bottoms, which = [], list[fmpz](), []
-        places: dict[fmpz, int] = {}  # by a remainder, since hashing a long number is slow
+        places: dict[fmpz, int] = {}
         sides = self.tops, self.bottoms[self.which], other.tops, other.bottoms[other.which]
         for a, b, c, d in zip(*(map(fmpz, side.tolist()) for side in sides), strict=True):
             g, h = a.gcd(d), b.gcd(c)
@@ -161,16 +167,6 @@ class Column:
     def _is(self, number: int) -> bool:
         """Whether it is just that one whole number."""
         return len(self) == 1 and not self.symbolic and self.tops.item(0) == number * self.bottoms.item(0)
-
-    def placed(self, places: Index, size: int) -> Column:
-        """A column of that size with these entries at some distinct places, and 0 elsewhere."""
-        if not self.symbolic and not self.tops.any():
-            return Column(np.zeros(size, np.int64))
-        tops, which = np.zeros(size, self.tops.dtype), np.zeros(size, np.intp)
-        tops[places], which[places] = self.tops, self.which + 1
-        return Column._computed([self], tops, np.append(1, self.bottoms), which)
-
-    __radd__, __rmul__ = __add__, __mul__
 
     def __neg__(self) -> Column:
         return self * -1
@@ -188,11 +184,20 @@ class Column:
         tops, bottoms = arrays.times(signs, other.bottoms[other.which]), arrays.times(signs, other.tops)
         return self * Column(tops, *distinct(bottoms))
 
+    def placed(self, places: Index, size: int) -> Column:
+        """A column of that size with these entries at some distinct places, and 0 elsewhere."""
+        if not self.symbolic and not self.tops.any():
+            return Column(np.zeros(size, np.int64))
+        tops, which = np.zeros(size, self.tops.dtype), np.zeros(size, np.intp)
+        tops[places], which[places] = self.tops, self.which + 1
+        return Column._computed([self], tops, np.append(1, self.bottoms), which)
+
     def _paired(self, other: Column) -> tuple[Array, Array, Index | None]:
         """Each pair of denominators that meet, and which pair each entry has. A single entry meets every other."""
-        if len(other.bottoms) == 1 or len(self.bottoms) == 1:
-            shared = len(self.bottoms) == len(other.bottoms)
-            return self.bottoms, other.bottoms, None if shared else max(self, other, key=lambda c: len(c.bottoms)).which
+        if len(other.bottoms) == 1:
+            return self.bottoms, other.bottoms, None if len(self.bottoms) == 1 else self.which
+        if len(self.bottoms) == 1:
+            return self.bottoms, other.bottoms, other.which
         own, others, which = arrays.distinct_pairs(self.which, other.which, len(other.bottoms))
         return self.bottoms[own], other.bottoms[others], which
 
@@ -213,31 +218,37 @@ class Column:
                 outside |= compare(entries, 0)
         return np.flatnonzero(outside)
 
-    def scaled(self, spare: int = 64) -> tuple[Array, fmpz]:
+    def scaled(self, spare: int = _SPARE) -> tuple[Array, fmpz]:
         """Entries times a scale, and that positive scale. They are integers unless that would make them much longer."""
         if len(self.bottoms) == 1:
             return self.tops, fmpz(self.bottoms.item(0))
-        bottoms = self.bottoms.tolist()
-        if scale := self._common_denominator(spare):
-            return arrays.times(self.tops, _exact(scale // bottom for bottom in bottoms)[0][self.which]), scale
-        scale = fmpz(max(bottoms))  # likely to share its long factors with the others
-        return arrays.times(self.tops, _exact(fmpq(scale, bottom) for bottom in bottoms)[0][self.which]), scale
+        if (scale := self._common_denominator(spare)) is not None:
+            return self._times_a_multiple(scale), scale
+        scale = fmpz(max(self.bottoms.tolist()))  # likely to share its long factors with the others
+        factors, _ = _exact(fmpq(scale, bottom) for bottom in self.bottoms.tolist())
+        return arrays.times(self.tops, factors[self.which]), scale
+
+    def _times_a_multiple(self, scale: fmpz) -> Array:
+        """The entries times a multiple of all the denominators."""
+        factors, _ = _exact(scale // bottom for bottom in self.bottoms.tolist())
+        return arrays.times(self.tops, factors[self.which])
 
     def _common_denominator(self, spare: int, growth: int = 2) -> fmpz | None:
-        """None if it has more than `growth` times the bits of the longest denominator, and `spare` more."""
-        scale = fmpz(max(bottoms := self.bottoms.tolist(), default=1))
+        """The least, or None if it has more than `growth` times the bits of the longest one, and `spare` more."""
+        bottoms = self.bottoms.tolist()
+        scale = fmpz(max(bottoms))
         most = growth * scale.bit_length() + spare
         for bottom in bottoms:
-            if (scale := scale.lcm(bottom)).bit_length() > most:
+            scale = scale.lcm(bottom)
+            if scale.bit_length() > most:
                 return None
         return scale
 
     def unified(self) -> Column:
         """The same values, over one denominator if that is cheap."""
-        if self.symbolic or not self._common_denominator(64):
+        if self.symbolic or len(self.bottoms) == 1 or (scale := self._common_denominator(_SPARE)) is None:
             return self
-        tops, scale = self.scaled()
-        return Column._computed([self], tops, Column([scale]).tops, None)
+        return Column._computed([self], self._times_a_multiple(scale), Column([scale]).tops, None)
 
     @staticmethod
     def unscaled(entries: Iterable[Any], scale: fmpz) -> Column:
@@ -257,11 +268,12 @@ class Column:
     def _regrouped(self, groups: Index, count: int) -> tuple[Array, Array, Index]:
         """Numerators and denominators for the same values, and which of those denominators each group has."""
         of_group = np.zeros(count, np.intp)
-        of_group[groups] = self.which
+        of_group[groups] = self.which  # that of any one member
         is_mixed = np.zeros(count, bool)
         is_mixed[groups[of_group[groups] != self.which]] = True
         if not is_mixed.any():
             return self.tops, self.bottoms, of_group
+        # A group with several denominators gets their least common multiple, as a new one.
         mixed = np.flatnonzero(is_mixed[groups])
         of_pair, kinds, of_entry = arrays.distinct_pairs(groups[mixed], self.which[mixed], len(self.bottoms))
         own, is_first = self.bottoms[kinds], arrays.changes(of_pair)
@@ -279,7 +291,7 @@ class Column:
             sums = arrays.sums(self.tops, groups * kinds + self.which, count * kinds)
             groups, which = np.divmod(np.arange(count * kinds), kinds)
             return Column(sums, self.bottoms, which).sum_by(groups, count)
-        if not self.symbolic and not self._common_denominator(64, growth=1):
+        if not self.symbolic and not self._common_denominator(_SPARE, growth=1):  # each sum keeps its own, then
             tops, bottoms, of_group = self._regrouped(groups, count)
             used, of_group = distinct(of_group)
             return Column._computed([self], arrays.sums(tops, groups, count), bottoms[used], of_group)
@@ -287,6 +299,7 @@ class Column:
         return Column.unscaled(arrays.sums(tops, groups, count), scale)
 
     def total(self) -> Value:
+        """The sum of all the entries."""
         sums = arrays.sums(self.tops, self.which, len(self.bottoms))
         parts: list[Any] = [fmpq(0), *map(_divided, sums.tolist(), self.bottoms.tolist())]
         while len(parts) > 1:  # in pairs, since a running sum over many denominators takes quadratic time
@@ -294,6 +307,7 @@ class Column:
         return parts[0]  # type: ignore[no-any-return]
 
     def cumulative(self) -> Column:
+        """The sum of the entries up to each."""
         tops, scale = self.scaled()
         return Column.unscaled(arrays.running_sums(tops), scale)
 
@@ -305,7 +319,7 @@ def dot(left: Sequence[Any], right: Sequence[Any]) -> Any:
 
 
 def _exact(entries: Iterable[Any]) -> tuple[Array, bool]:
-    """Entries as a read-only array, and whether any is not an integer. Floats never get past here."""
+    """Entries as an array, and whether any is not an integer. Floats never get past here."""
     array = entries if isinstance(entries, np.ndarray) else np.fromiter(entries, object)
     kinds = {int} if array.dtype == np.int64 else set(map(type, array))
     if array.ndim != 1 or not kinds <= {int, fmpz, fmpq, RationalFunction}:

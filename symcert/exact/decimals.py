@@ -112,7 +112,7 @@ class _FloatReader(Reader):
         if floating and given == given:
             if abs(given) == float("inf"):
                 raise InputError(f"{given} is not a finite number")
-            given = str(given)
+            given = _printed(given)
         return super().value(given)
 
     def column(self, given: Any) -> Column:
@@ -122,7 +122,14 @@ class _FloatReader(Reader):
             return super().column(given)
         if array.dtype == np.float64:
             return shortest_decimals(array)
-        return super().column(list(map(str, array)))  # as Python's floats, these would print with more digits
+        return super().column(list(map(_printed, array)))  # as Python's floats, these would print with more digits
+
+
+def _printed(number: Any) -> str:
+    """The shortest digits that tell a float from others of its width. NumPy's `str` has fewer under some options."""
+    if isinstance(number, float):
+        return float.__repr__(number)
+    return np.format_float_scientific(number, trim="-") if isinstance(number, np.floating) else str(number)
 
 
 def _fraction(value: Any) -> Fraction:

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
+from symcert.exact.bounds import clipped
 from symcert.exact.column import Column, dot
 from symcert.exact.polyhedra import taken
-from symcert.exact.values import ONE, ZERO
+from symcert.exact.values import ONE
 from symcert.kernel.questions.shapes import Hull
 from symcert.model.isotonic import Isotonic
 from symcert.model.points import ranks
 from symcert.model.predictions.planes import Planes
 from symcert.model.regression import Regression
 from symcert.model.solution import Solution
-from symcert.solvers.pooling import clipped
 
 
 def convex_hull(problem: Regression, theta: Column) -> Hull:
@@ -45,8 +45,9 @@ def _line_hull(problem: Regression, theta: Column) -> Hull:
     first = 0 if left is None else int((s * (chords - left).signs() < 0).sum())
     last = len(chords) - (0 if right is None else int((s * (chords - right).signs() > 0).sum()))
     corners, chords = corners[first : last + 1], chords[first:last]
+    flattest = clipped(Column([0]), problem.slope_min[0], problem.slope_max[0])[0]
     # Piece k ends at corner k, and the last piece starts at the last corner.
-    ends = [chords[0], chords[-1]] if len(chords) else [clipped(problem, ZERO)] * 2
+    ends = [chords[0], chords[-1]] if len(chords) else [flattest] * 2
     before = left if corners[0] > 0 else ends[0]
     after = right if corners[-1] < problem.m - 1 else ends[1]
     piece = np.searchsorted(corners, np.argsort(line), side="right")

@@ -113,10 +113,11 @@ class Density(Problem):
             inner, outer, last, before, after = outer, inner, slice(0, 1), after, before
         stationarity = Stationarity("height-stationarity", "(G3)", f"(η_k − η_{{{before}}} − Δ_k) q_k + p_k")
         q = Block("heights", self.m, "q_k", "q_{}", numbered(), stationarity)
+        product = f"η_k (q_k − q_{{{after}}})"
+        wording = Wording(f"q_{{{after}}} − q_k", "η_k", product, product_sign=-1, equation="(G3)", own="(G1)")
 
         def falls(points: slice, *terms: Entries) -> Listed:
-            product, numbers = f"η_k (q_k − q_{{{after}}})", np.arange(self.m)[points]
-            wording = Wording(f"q_{{{after}}} − q_k", "η_k", product, product_sign=-1, equation="(G3)", own="(G1)")
+            numbers = np.arange(points.start, points.stop)
             return Listed(
                 wording=wording,
                 part="multipliers",

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from symcert.exact.column import Array, Column, Index, dot
-from symcert.exact.ordering import is_dominated
+from symcert.exact.dominance import is_dominated
 from symcert.exact.region import Region
 from symcert.exact.screen import not_surely_negative
 from symcert.model.blocks import Block

@@ -1,18 +1,14 @@
-"""How far the slopes may stray from those of a straight line, and the choice of that by cross-validation.
+"""The choice of a flexibility, which `straight.py` defines, by cross-validation.
 
-Near the edge of the data every least-squares convex fit can be absurdly steep. With the flexibility c, slope k stays
-within c sd(y) / sd(x_k) of the line's. That is a bound on the slopes, so the fit keeps its shape and has a certificate.
 Nothing here needs to be trusted: it only chooses which problem is then solved and proved.
 """
 
 import math
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from flint import fmpq
-from scipy.optimize import lsq_linear
 
 from symcert.exact.column import Array, Column, Index
 from symcert.model.losses import Loss
@@ -20,8 +16,9 @@ from symcert.model.predictions.regression import RegressionRules
 from symcert.model.regression import Regression
 from symcert.model.solution import Solution
 from symcert.sklearn.ordering import with_rows
+from symcert.sklearn.straight import StraightLine
 from symcert.solvers import search
-from symcert.solvers.rounding import places_for, short, to_float, to_floats
+from symcert.solvers.rounding import is_moderate, places_for, short, to_float, to_floats
 
 FEWEST = 6
 """The fewest points on which a choice can be validated."""
@@ -39,68 +36,10 @@ _CLEARLY_CURVED = 0.6
 """If the flexibility 1 leaves less than this share of the line's loss, the best one is likely to be greater."""
 _NEGLIGIBLE = 0.003
 """A fit that is only validated may miss its optimum by this share of the least held-out loss so far."""
-_PRECISION = 1e-4
-"""Bounds are rounded to this share of sd(y) / sd(x_k), and validated inputs to this share of sd(x_k). Long numbers
-make a solve slow."""
-_COLLINEAR = 1e-4
-"""A ridge on the line's standardised slopes, as a root. It keeps them finite where features repeat each other."""
-
-
-class Line:
-    """The weighted least-squares line of some rows, under the problem's own bounds on slopes."""
-
-    def __init__(self, problem: Regression, rows: Index | slice = slice(None)) -> None:
-        self.problem, d = problem, problem.d
-        self.table = np.column_stack([to_floats(column) for column in (*problem.x, *problem.covariates, problem.y)])
-        weights = to_floats(problem.weights)[rows]
-        self.weights, self.rows = weights / weights.sum(), rows
-        moved = self.table[rows] if problem.constant_returns else self._centred(self.table[rows])
-        sizes = _root_mean_squares(moved, self.weights)
-        self.units = np.divide(sizes[-1], sizes[:-1], out=np.zeros(len(sizes) - 1), where=sizes[:-1] > 0)
-        """sd(y) / sd(x_k), or 0 for a column that is constant. Under constant returns, deviations are from 0."""
-        standard = moved / np.where(sizes > 0, sizes, 1) * np.sqrt(self.weights)[:, None]
-        self.slopes = self._standard_slopes(standard[:, :-1], standard[:, -1]) * self.units
-        self.slopes[:d] = [to_float(self._allowed(k, self._short(k, slope))) for k, slope in enumerate(self.slopes[:d])]
-
-    def _centred(self, table: Array) -> Array:
-        moved = table - table[0]  # which leaves a constant column at exactly 0
-        return np.asarray(moved - self.weights @ moved)
-
-    def _standard_slopes(self, x: Array, y: Array) -> Array:
-        n = x.shape[1]
-        low, high = np.full(n, -np.inf), np.full(n, np.inf)
-        for limits, bounds in (low, self.problem.slope_min), (high, self.problem.slope_max):
-            for k, bound in enumerate(bounds):
-                if bound is not None and self.units[k] > 0:
-                    limits[k] = to_float(bound) / self.units[k]
-        rows, right = np.vstack([x, _COLLINEAR * np.eye(n)]), np.append(y, np.zeros(n))
-        return np.asarray(lsq_linear(rows, right, (low, np.maximum(high, np.nextafter(low, np.inf))), "bvls").x)
-
-    def _short(self, k: int, slope: float) -> fmpq:
-        if not 0 < self.units[k] * _PRECISION < math.inf:
-            return fmpq(0)
-        step = fmpq(10) ** -places_for(self.units[k] * _PRECISION)
-        return round(slope / to_float(step)) * step
-
-    def _allowed(self, k: int, slope: Any) -> Any:
-        low: Any = self.problem.slope_min[k]
-        high: Any = self.problem.slope_max[k]
-        slope = slope if low is None else max(slope, low)
-        return slope if high is None else min(slope, high)
-
-    def bounds(self, flexibility: float) -> dict[str, list[fmpq]]:
-        """The keywords of a problem with this flexibility."""
-        ends = {
-            "slope_min": self.slopes - flexibility * self.units,
-            "slope_max": self.slopes + flexibility * self.units,
-        }
-        coordinates = range(self.problem.d)
-        return {key: [self._allowed(k, self._short(k, end[k])) for k in coordinates] for key, end in ends.items()}
-
-    def errors(self) -> Array:
-        """The residual of every row of the problem, with the best intercept for the line's own rows."""
-        residuals = self.table[:, -1] - self.table[:, :-1] @ self.slopes
-        return np.asarray(residuals - self.weights @ residuals[self.rows])
+_ROUGHLY = 1e-4
+"""Validated inputs are rounded to this share of sd(x_k), since long numbers make a solve slow."""
+_ROUNDING = 1e-9
+"""Losses that differ by less than this share may differ by rounding alone."""
 
 
 class _Validation:
@@ -113,7 +52,7 @@ class _Validation:
         fold = _folds(problem.m)[of_row]
         count = _FOLDS if problem.m < _MANY else 1
         self.folds = [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in range(count)]
-        self.lines = [Line(self.problem, kept) for kept, _ in self.folds]
+        self.lines = [StraightLine(self.problem, kept) for kept, _ in self.folds]
         held_out = np.concatenate([rows for _, rows in self.folds])
         self.points, weights = of_row[held_out], to_floats(problem.weights)
         self.weights = weights[held_out] / weights[held_out].sum()
@@ -121,15 +60,19 @@ class _Validation:
         self.tried: dict[float, Array] = {}
         """For each flexibility, the loss of each row that was held out."""
 
-    def loss(self, flexibility: float) -> float:
-        """The mean of the problem's own loss on the rows held out. It is infinite if the bounds leave no fit."""
+    def attempt(self, flexibility: float) -> None:
+        """Fit each fold with this flexibility, unless that has been done."""
         if flexibility not in self.tried:
             errors = [self._errors(flexibility, line, *fold) for line, fold in zip(self.lines, self.folds)]
             self.tried[flexibility] = _losses(self.problem.row_loss, np.concatenate(errors))
+
+    def loss(self, flexibility: float) -> float:
+        """The mean of the problem's own loss on the rows held out. It is infinite if the bounds leave no fit."""
+        self.attempt(flexibility)
         mean = float(self.weights @ self.tried[flexibility])
         return math.inf if math.isnan(mean) else mean
 
-    def _errors(self, flexibility: float, line: Line, kept: Index, held_out: Index) -> Array:
+    def _errors(self, flexibility: float, line: StraightLine, kept: Index, held_out: Index) -> Array:
         problem = self.problem
         if flexibility == 0 and problem.is_plain:
             return np.asarray(line.errors()[held_out])
@@ -140,11 +83,11 @@ class _Validation:
         return to_floats(problem.y[held_out] - rules.point_values)
 
     def _tolerance(self) -> fmpq | None:
-        """Least squares on a line is quicker without one."""
+        """The gap that a validated fit may have. Least squares on a line is quicker without one."""
         if (self.problem.is_plain and self.problem.d == 1) or not 0 < self.unit < math.inf:
             return None
         share = min([1, *(self.loss(flexibility) / self.unit for flexibility in self.tried)])
-        return fmpq(1, 10 ** places_for(max(share * _NEGLIGIBLE, 1e-9)))
+        return fmpq(1, 10 ** places_for(max(share * _NEGLIGIBLE, _ROUNDING)))
 
     def best(self) -> float:
         return min(sorted(self.tried), key=self.loss)
@@ -154,16 +97,16 @@ class _Validation:
 
         A point's rows count as one observation. The median sees past a sharp turn, whose few points swamp the mean.
         """
-        if self._median(other) < _FAR_LESS * self._median(flexibility) - 1e-9 * self.unit:
+        if self._median(other) < _FAR_LESS * self._median(flexibility) - _ROUNDING * self.unit:
             return False
         excess = self.tried[flexibility] - self.tried[other]
         mean = self.weights @ excess
         error = np.linalg.norm(np.bincount(self.points, self.weights * (excess - mean)))
-        return bool(mean <= error + 1e-9 * self.loss(other))
+        return bool(mean <= error + _ROUNDING * self.loss(other))
 
     def _median(self, flexibility: float) -> float:
         order = np.argsort(losses := self.tried[flexibility])
-        return float(losses[order[np.searchsorted(self.weights[order].cumsum(), 0.5 - 1e-9)]])
+        return float(losses[order[np.searchsorted(self.weights[order].cumsum(), 0.5 - _ROUNDING)]])
 
     def chosen(self) -> float:
         """The least flexibility that does as well as any other. A gain that rests on a few rows does not count.
@@ -193,22 +136,22 @@ def choose(problem: Regression) -> Choice:
     validation = _Validation(problem)
     loss, folds = validation.loss, len(validation.folds)
     if loss(0) * _CLEARLY_CURVED <= loss(1):
-        loss(1 / _STEP)
+        validation.attempt(1 / _STEP)
     if validation.best() == 1:
-        loss(_STEP)
+        validation.attempt(_STEP)
     leader = validation.best if problem.d == 1 or folds == 1 else validation.chosen
     for last, greater in pairwise((_STEP, *_GREATER[folds])):
         if leader() != last:
             break
-        loss(greater)
+        validation.attempt(greater)
     chosen = validation.chosen()
     return Choice(chosen if chosen < math.inf else None, {c: loss(c) for c in sorted(validation.tried)})
 
 
 def _shortened(column: Column) -> Column:
     floats = to_floats(column)
-    precision = float(floats.std()) * _PRECISION
-    return short(floats, places_for(precision)) if 1e-100 < precision < 1e100 else column
+    precision = float(floats.std()) * _ROUGHLY
+    return short(floats, places_for(precision)) if is_moderate(precision) else column
 
 
 def _folds(m: int) -> Index:
@@ -221,8 +164,3 @@ def _losses(loss: Loss, errors: Array) -> Array:
     pieces = np.array([[to_float(c) for c in (p.curvature, p.slope, p.offset)] for p in loss.pieces])
     curvature, slope, offset = pieces[np.searchsorted([to_float(at) for at in loss.breaks], errors)].T
     return np.asarray(curvature * errors**2 / 2 + slope * errors + offset)
-
-
-def _root_mean_squares(table: Array, weights: Array) -> Array:
-    largest = np.abs(table).max(axis=0)  # dividing by it keeps the squares within the range of floats
-    return np.asarray(largest * np.sqrt(weights @ (table / np.where(largest > 0, largest, 1)) ** 2))

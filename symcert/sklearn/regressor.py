@@ -21,8 +21,9 @@ from symcert.model.keys import one_of
 from symcert.model.labels import in_order_of
 from symcert.model.regression import Regression
 from symcert.render.floats import nearest_floats
-from symcert.sklearn.flexibility import FEWEST, Line, choose
+from symcert.sklearn.flexibility import FEWEST, choose
 from symcert.sklearn.ordering import restored, sorted_rows, with_rows
+from symcert.sklearn.straight import StraightLine
 from symcert.solvers import confirmed, search
 from symcert.solvers.scaling import integers
 
@@ -89,7 +90,7 @@ class ShapeRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.flexibility_, self.validation_losses_ = self._flexibility(ordered)
         notes = _NOTE
         if self.flexibility_ is not None:
-            bounds = Line(ordered).bounds(self.flexibility_)
+            bounds = StraightLine(ordered).bounds(self.flexibility_)
             problem, ordered = problem.replace(**bounds), ordered.replace(**bounds)
             notes += f" The bounds on the slopes are those of the flexibility {self.flexibility_:g}"
             notes += ", which cross-validation chose." if self.validation_losses_ else "."
@@ -140,13 +141,17 @@ class ShapeRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             sizes = [None if size is None else decimals(size) for size in _each(self.lipschitz, x)]
             if any(size is not None and size < 0 for size in sizes):
                 raise InputError("it must not be negative")
-        model["slope_min"] = [0 if way == "increasing" else size and -size for way, size in zip(ways, sizes)]
+        lows = [None if size is None else -size for size in sizes]
+        model["slope_min"] = [0 if way == "increasing" else low for way, low in zip(ways, lows)]
         model["slope_max"] = [0 if way == "decreasing" else size for way, size in zip(ways, sizes)]
         model |= {"shape": self.shape, "returns": self.returns, "ridge": _number(self.ridge, "ridge")}
         return Regression(x, y, weights, **model)
 
     def _covariates(self) -> list[int]:
-        given = self.covariates if is_list(self.covariates) else [] if self.covariates is None else [self.covariates]
+        """The positions of the features that enter linearly."""
+        if self.covariates is None:
+            return []
+        given = self.covariates if is_list(self.covariates) else [self.covariates]
         names, found = list(getattr(self, "feature_names_in_", ())), []
         for feature in given:
             if isinstance(feature, str) and feature not in names:

@@ -9,7 +9,9 @@ from typing import Any
 from symcert import progress
 from symcert.errors import InputError, NotProvedError, SymcertError, UndecidedError, inside
 from symcert.kernel.certificates import check, read_tolerance
+from symcert.model.atoms import Losses
 from symcert.model.certificate import Case, Certificate
+from symcert.model.form import Listed
 from symcert.model.formulas import Formulas
 from symcert.model.keys import one_of
 from symcert.model.problem import Problem
@@ -94,28 +96,35 @@ def _search(problem: Problem, method: str, tolerance: Any) -> list[Case]:
     if method == "fast" and fast is None:
         raise InputError("families have no fast method; use auto or symbolic", "method")
     if fast is not None and (method == "fast" or (method == "auto" and not _is_small(problem))):
-        gap = tolerance * problem.gap_unit(Solution()) if tolerance else None
-        try:
-            for name in fast, "general":
-                if (found := import_module(f"symcert.solvers.{name}").solve(problem, gap=gap or None)) is not None:
-                    return [Case((), found)]
-        except NoRoomError as error:
-            if fast == "general":  # it always solves exactly
-                raise
-            raise NoRoomError(f"{error}; {_GAP_MISSED if gap else _USE_A_GAP}") from None
+        found = _solved_fast(problem, fast, tolerance)
+        if found is not None:
+            return [Case((), found)]
     return list(import_module("symcert.solvers.symbolic").solve(problem))
+
+
+def _solved_fast(problem: Problem, fast: str, tolerance: Any) -> Solution | None:
+    """By the solver of that name, or else by the general one."""
+    gap = tolerance * problem.gap_unit(Solution()) if tolerance else None
+    try:
+        found: Solution | None = import_module(f"symcert.solvers.{fast}").solve(problem, gap=gap or None)
+        if found is None:
+            found = import_module("symcert.solvers.general").solve(problem, gap=gap or None)
+    except NoRoomError as error:
+        if fast == "general":  # it always solves exactly
+            raise
+        raise NoRoomError(f"{error}; {_GAP_MISSED if gap else _USE_A_GAP}") from None
+    return found
 
 
 def _is_small(problem: Problem) -> bool:
     """Whether the symbolic solver is as quick. Of several optima it also finds one in short numbers."""
     form = problem.form
-    sizes = [
-        form.blocks[0].size,
-        len(form.blocks) - 1,
-        *(len(getattr(f, "numbers", ())) // SMALL for f in form.families),
-        *(len(getattr(a, "weights", ())) for a in form.atoms),
-    ]
-    return problem.has_loss and max(sizes) <= SMALL  # a likelihood is quicker by pooling, however small
+    if not problem.has_loss:  # a likelihood is quicker by pooling, however small
+        return False
+    unknowns, dimensions = form.blocks[0].size, len(form.blocks) - 1
+    rows = [len(atom.weights) for atom in form.atoms if isinstance(atom, Losses)]
+    constraints = [len(family.numbers) // SMALL for family in form.families if isinstance(family, Listed)]
+    return max(unknowns, dimensions, *rows, *constraints) <= SMALL
 
 
 def _fast_solver(problem: Problem) -> str | None:

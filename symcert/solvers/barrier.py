@@ -72,7 +72,7 @@ def minimise(terms: FloatTerms) -> tuple[Iterate, bool]:
             return point, False
         try:
             step, length = path.step(point)
-        except (RuntimeError, ValueError):  # qdldl met a zero pivot
+        except (RuntimeError, ValueError):  # a zero pivot; in an update qdldl ignores one, and the test below fails
             break
         if not (length > 0 and np.isfinite(step.values).all()):
             break

@@ -6,8 +6,6 @@ as they stay within the slopes that the loss has.
 
 from __future__ import annotations
 
-from functools import reduce
-from operator import add
 from typing import Any
 
 import numpy as np
@@ -22,14 +20,14 @@ from symcert.model.form import Form
 from symcert.model.linear import ones, spread
 from symcert.model.signs import suspects
 from symcert.model.solution import Part, Solution
-from symcert.solvers.rounding import PRECISION, places_for, short, to_floats
+from symcert.solvers.rounding import PRECISION, places_for, short, to_floats, to_sparse_floats
 
 _LEAST_LEVER = 1e-3
 """A flow that is weaker than this, in units of a typical force, might have to change by more than its own size."""
 
 
 def within_gap(problem: Fit, solution: Solution, most: fmpq) -> Solution | None:
-    """The solution of the right shape with its gap stated, in two digits, if it can be proved and is at most `most`."""
+    """A fit of the right shape, with its gap stated to about two digits. None unless that is at most `most`."""
     ((form, reading),) = problem.readings(solution)
     gap: Any
     gap, needed = Duality(form, reading, problem.region).gap
@@ -55,8 +53,8 @@ def with_subgradients(problem: Fit, solution: Solution, on_rows: Array, on_bound
     u, held = (short(forces, places_for(PRECISION * unit)) for forces in (on_rows, on_bounds))
     by_weight = np.argsort(to_floats(problem.weights))
     heaviest = np.empty(problem.m, np.intp)
-    heaviest[of_row[by_weight]] = by_weight
-    excess = _pull(problem, form, solution) - held - spread(u, of_row, problem.m)
+    heaviest[of_row[by_weight]] = by_weight  # each point's heaviest row, which is written last
+    excess = Duality(form, solution, problem.region).pull(problem.heights) - held - spread(u, of_row, problem.m)
     u += spread(excess, heaviest, len(u))
     if problem.covariates:
         if (levelled := _levelled(problem, form, solution, u, heaviest, unit)) is None:
@@ -68,54 +66,54 @@ def with_subgradients(problem: Fit, solution: Solution, on_rows: Array, on_bound
     return solution.changed(**shrunk, subgradients=u * factor)
 
 
-def _pull(problem: Fit, form: Form, solution: Solution) -> Column:
-    """Σ λ ∇g in the heights, which the forces on each point must equal."""
-    held = ((family, *family.multipliers(solution)) for family in form.families)
-    return reduce(add, (term for f, keys, amounts in held for term in f.rows(keys).gradient(amounts, problem.heights)))
-
-
 def _levelled(
     problem: Fit, form: Form, solution: Solution, u: Column, heaviest: Index, unit: float
 ) -> tuple[Solution, Column] | None:
-    """Make Σ_r u_r z_r = 0 exactly for each covariate z, by as many levers, each of which keeps the points balanced.
-
-    The lever of a point scales all the multipliers that leave it. The lever of a row takes force from the heaviest row
-    of its point. Those with the most effect for the force that they move are chosen.
-    """
-    from scipy import linalg, sparse
-
-    rows, centres, pulled, pulls = len(u), [], [], []
-    for family in form.families:
-        keys, amounts = family.multipliers(solution)
-        for part in (term.matrix() for term in family.rows(keys).terms if term.block is problem.heights):
-            centres.append(keys[0][part.rows])
-            pulled.append(heaviest[part.columns])
-            pulls.append(part.entries * amounts[part.rows])
-    shifted = Column(np.repeat([1, -1], rows)) * short(np.array([unit]), places_for(unit))
-    levers = Matrix(
-        problem.m + rows,
-        rows,
-        np.concatenate([*centres, np.tile(problem.m + np.arange(rows), 2)]),
-        np.concatenate([*pulled, np.arange(rows), heaviest[problem.points.of_row]]),
-        Column.joined(*pulls, shifted),
-    )
-    floats = sparse.csr_array((to_floats(levers.entries), (levers.rows, levers.columns)), (levers.height, rows))
-    covariates = np.column_stack([to_floats(z) for z in problem.covariates])
-    effects = floats @ (covariates / np.maximum(np.abs(covariates).max(axis=0), np.finfo(float).tiny))
-    effects /= abs(floats).sum(axis=1)[:, None] + _LEAST_LEVER * unit
-    chosen = linalg.qr(effects.T, mode="r", pivoting=True)[1][: len(problem.covariates)]
+    """Make Σ_r u_r z_r = 0 exactly for each covariate z, by moving as many of the `_levers` as there are covariates."""
+    levers = _levers(problem, form, solution, heaviest, unit)
+    chosen = _most_effective(levers, problem.covariates, unit)
     levers = levers.taken(chosen)
-    equations = [[*(levers @ z), -(u * z).total()] for z in problem.covariates]
-    if (lengths := _a_solution(equations)) is None or any(t < -1 for t in lengths[chosen < problem.m]):
+    lengths = _a_solution([[*(levers @ z), -(u * z).total()] for z in problem.covariates])
+    if lengths is None or suspects(1 + lengths[chosen < problem.m], ">="):  # no multiplier may turn negative
         return None
-    factors = ones(problem.m) + spread(lengths, chosen, problem.m + rows)[: problem.m]
+    factors = ones(problem.m) + spread(lengths, chosen, problem.m + len(u))[: problem.m]
     scaled = {}
     for family in form.families:
         held = solution.part(family.part)
         scaled[family.part] = Part((held.columns[0] * (factors[held.keys[0]] if held.keys else factors),), held.keys)
     moved, of_entry = distinct(levers.columns)
     changes = (levers.entries * lengths[levers.rows]).sum_by(of_entry, len(moved))
-    return solution.changed(**scaled), u + spread(changes, moved, rows)
+    return solution.changed(**scaled), u + spread(changes, moved, len(u))
+
+
+def _levers(problem: Fit, form: Form, solution: Solution, heaviest: Index, unit: float) -> Matrix:
+    """Changes of the subgradients that keep every point balanced: a row for each point, and then for each observation.
+
+    The lever of a point scales all the multipliers that leave it. The lever of an observation moves a unit of force to
+    it from the `heaviest` observation at its point.
+    """
+    count, levers, observations, changes = len(problem.y), [], [], []
+    for family in form.families:
+        keys, amounts = family.multipliers(solution)
+        for part in (term.matrix() for term in family.rows(keys).terms if term.block is problem.heights):
+            levers.append(keys[0][part.rows])
+            observations.append(heaviest[part.columns])
+            changes.append(part.entries * amounts[part.rows])
+    each, force = np.arange(count), ones(count) * short(np.array([unit]), places_for(unit))
+    levers += [problem.m + each, problem.m + each]
+    observations += [each, heaviest[problem.points.of_row]]
+    entries = Column.joined(*changes, force, -force)
+    return Matrix(problem.m + count, count, np.concatenate(levers), np.concatenate(observations), entries)
+
+
+def _most_effective(levers: Matrix, covariates: tuple[Column, ...], unit: float) -> Index:
+    """A lever for each covariate, such that together they do the most for the force that they move."""
+    from scipy import linalg
+
+    floats, z = to_sparse_floats(levers), np.column_stack([to_floats(column) for column in covariates])
+    effects = floats @ (z / np.maximum(np.abs(z).max(axis=0), np.finfo(float).tiny))
+    effects /= abs(floats).sum(axis=1)[:, None] + _LEAST_LEVER * unit
+    return np.asarray(linalg.qr(effects.T, mode="r", pivoting=True)[1][: len(covariates)], np.intp)
 
 
 def _a_solution(equations: list[list[Any]]) -> Column | None:
@@ -130,6 +128,7 @@ def _a_solution(equations: list[list[Any]]) -> Column | None:
     return Column((value.p for value in values), (value.q for value in values))
 
 
+@np.errstate(all="ignore")
 def _shrinkage(problem: Fit, u: Column) -> fmpq:
     """A factor that brings each u_r / w_r within the slopes of the loss. Stationarity survives scaling all by it."""
     pieces: Any = problem.row_loss.pieces

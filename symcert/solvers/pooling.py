@@ -12,7 +12,6 @@ import numpy as np
 
 from symcert.exact.arrays import combination, running_sums, sums, times
 from symcert.exact.column import Array, Column, Index
-from symcert.model.regression import Regression
 from symcert.solvers.rounding import to_floats
 
 UNHINTED = 2000
@@ -94,9 +93,3 @@ def _in_floats(ratios: Array, weights: Array) -> tuple[Index, Array, Array]:
 
     fit = isotonic_regression(ratios, weights=weights)
     return fit.blocks[:-1], fit.x[fit.blocks[:-1]], fit.weights
-
-
-def clipped(problem: Regression, slope: Any) -> Any:
-    """The nearest slope that the bounds of a one-dimensional problem allow."""
-    (low,), (high,) = problem.slope_min, problem.slope_max
-    return low if low is not None and slope < low else high if high is not None and slope > high else slope

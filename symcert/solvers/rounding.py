@@ -8,10 +8,18 @@ from flint import fmpq
 
 from symcert.exact import arrays
 from symcert.exact.column import Array, Column
+from symcert.exact.sparse import Matrix
 from symcert.solvers.scaling import over_one_denominator
 
 PRECISION = 1e-14
 """Short numbers are rounded to this share of their typical size. That costs a gap about as much as floats do anyway."""
+_POWER = 300
+"""Ten to a power much greater than this is no float."""
+
+
+def is_moderate(*sizes: float) -> bool:
+    """Whether some positive sizes are so far inside the range of floats that products of a few of them are too."""
+    return all(1e-100 < size < 1e100 for size in sizes)
 
 
 def to_float(value: Any) -> float:
@@ -29,6 +37,13 @@ def to_floats(column: Column) -> Array:
     return floats
 
 
+def to_sparse_floats(matrix: Matrix) -> Any:
+    """The matrix as one of SciPy's."""
+    from scipy.sparse import csr_array
+
+    return csr_array((to_floats(matrix.entries), (matrix.rows, matrix.columns)), (matrix.height, matrix.width))
+
+
 def _quotient(top: Any, bottom: Any) -> float:
     try:
         return int(top.numerator) / int(top.denominator * bottom)
@@ -43,7 +58,8 @@ def places_for(precision: float) -> int:
 
 def short(floats: Array, places: int) -> Column:
     """Finite floats, rounded to so many decimal places. Rounding never reverses the order of two of them."""
-    digits = np.rint(floats * 10.0**places)
+    first = int(np.clip(places, -_POWER, _POWER))
+    digits = np.rint(floats * 10.0**first * 10.0 ** (places - first))
     fits = np.abs(digits).max(initial=0) < 2**62
     return Column(digits.astype(np.int64) if fits else map(int, digits.tolist())) * fmpq(10) ** -places
 

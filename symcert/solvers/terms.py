@@ -21,6 +21,7 @@ from flint import fmpq
 from symcert.exact.column import Column, Index
 from symcert.model.fit import Fit
 from symcert.model.losses import Loss
+from symcert.solvers.rounding import to_float
 
 _ZERO = fmpq(0)
 
@@ -34,7 +35,7 @@ class Ramp:
     high: fmpq | None
 
     def float_limits(self) -> tuple[float, float]:
-        return -np.inf if self.low is None else float(self.low), np.inf if self.high is None else float(self.high)
+        return -np.inf if self.low is None else to_float(self.low), np.inf if self.high is None else to_float(self.high)
 
 
 @dataclass(frozen=True)

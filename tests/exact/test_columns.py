@@ -11,10 +11,11 @@ import pytest
 from cases import fractions
 from flint import fmpq, fmpz
 
-from symcert.exact import arrays, ordering, screen
+from symcert.exact import arrays, dominance, screen
 from symcert.exact.arrays import narrowed
 from symcert.exact.column import Column, dot
-from symcert.exact.ordering import is_dominated, tally
+from symcert.exact.dominance import is_dominated
+from symcert.exact.ordering import tally
 from symcert.exact.region import Region
 from symcert.exact.screen import not_surely_negative
 from symcert.exact.values import symbol
@@ -96,7 +97,7 @@ def test_cancelling_keeps_apart_denominators_with_one_remainder():
 
 @pytest.mark.parametrize("d", [1, 3, 5])
 def test_dominance_is_that_of_all_pairs(monkeypatch, d):
-    monkeypatch.setattr(ordering, "BLOCK", 128)
+    monkeypatch.setattr(dominance, "BLOCK", 128)
     rng = np.random.default_rng(d)
     points, queries = rng.integers(0, 9, (d, 300)), rng.integers(3, 11, (d, 400))
     expected = (queries[:, :, None] <= points[:, None, :]).all(axis=0).any(axis=1)
@@ -111,6 +112,28 @@ def test_the_edge_of_machine_integers():
         assert [(p + q)[0], (p - q)[0], (p * q)[0], (p / q[:1])[0]] == [a + b, a - b, a * b, fmpq(a, b)]
         both = Column(np.array([a, b]))
         assert both.total() == both.cumulative()[1] == a + b
+
+
+@pytest.mark.parametrize("shift", [-1500, -1, 0, 1, 300])
+def test_many_places_nearly_in_a_row(shift):
+    column, places = Column(np.arange(1500), [2, 3], np.arange(1500) % 2), np.arange(1200) + shift
+    for at in places, places[[0, 2, 1, *range(3, 1200)]], places[[0, 0, *range(2, 1200)]], np.delete(places, 5):
+        assert column[at].values() == [fmpq(k % 1500, 2 + k % 2) for k in at.tolist()]
+    with pytest.raises(IndexError):
+        column[np.arange(301, 1501)]
+
+
+def test_a_narrow_index_of_denominators_does_not_wrap_round():
+    which = np.arange(100, dtype=np.int8)
+    a, b = Column([1] * 100, range(1, 101), which), Column([1] * 100, range(1, 101), which[::-1])
+    assert (a * b).values() == [fmpq(1, k * (101 - k)) for k in range(1, 101)]
+
+
+@pytest.mark.parametrize("size", [1, 10**30])
+def test_the_places_of_signs(size):
+    column = Column([-size, 0, size])
+    for allowed in (), (-1,), (0,), (1,), (-1, 0), (-1, 1), (0, 1):
+        assert column.places_outside(allowed).tolist() == [k for k in range(3) if k - 1 not in allowed]
 
 
 def test_symbolic_entries():
@@ -132,6 +155,10 @@ def test_symbolic_entries():
         ([1], [-1]),
         ([1], [fmpq(1, 2)]),
         ([1, 2, 3], [1, 2]),
+        ([1], []),
+        ([1, 1], [2, 3], np.array([0, -1])),
+        ([1, 1], [2, 3], np.array([0, 2])),
+        ([1, 1], [2, 3], np.array([True, False])),
     ]
     + [(np.array([[1]]),), (np.array([1], np.int32),)],
 )

@@ -5,6 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from symcert import decimals
 from symcert.exact.shortest import shortest_decimals
 
 RNG = np.random.default_rng(0)
@@ -27,3 +28,9 @@ def test_floats_are_what_they_print_as(name):
     column = shortest_decimals(FLOATS[name])
     found = map(Fraction, map(int, column.tops), map(int, column.bottoms[column.which]))
     assert list(found) == [Fraction(repr(value)) for value in FLOATS[name].tolist()]
+
+
+def test_numpys_options_for_printing_change_no_value():
+    with np.printoptions(legacy="1.13"):
+        assert decimals(np.float64(0.1234567890123456)) == Fraction("0.1234567890123456")
+        assert list(decimals(np.float32([0.12345678, -2, 0]))) == [Fraction("0.12345678"), -2, 0]

@@ -10,14 +10,14 @@ import numpy as np
 import pytest
 from flint import fmpq
 
-from symcert import InputError, Isotonic, Regression, decimals, solve
+from symcert import InputError, Isotonic, Regression, check, decimals, solve
 from symcert.model.losses import LOSSES as FAMILIES
 from symcert.model.losses import Loss, LossFamily, Piece
 from symcert.solvers import barrier
 from symcert.solvers.isotonic import blocks
 from symcert.solvers.isotonic.transport import Order
 from symcert.solvers.line import knots, witness
-from symcert.solvers.restricted import finish, floats
+from symcert.solvers.restricted import finish, floats, search
 
 LOSSES = [{}, {"quantile": Fraction(1, 2)}, {"quantile": Fraction(1, 5)}, {"expectile": Fraction(4, 5)}, {"huber": 1}]
 
@@ -123,7 +123,7 @@ def test_every_combination_agrees_with_cvxpy():
 def test_floats_that_fail_only_cost_time(monkeypatch, fault):
     problems = [problem for _, problem in random_problems(1, 10, [15])]
     expected = [loss(solve(problem, "fast")) for problem in problems]
-    monkeypatch.setattr(floats, "_ROUNDS", 1)
+    monkeypatch.setattr(search, "_ROUNDS", 1)
     monkeypatch.setattr(barrier, "_STEPS", 2)
     if fault == "not a number":
         monkeypatch.setattr(barrier, "_TO_BOUNDARY", np.nan)
@@ -205,3 +205,22 @@ def test_a_new_loss_needs_no_solver_of_its_own(monkeypatch, kind):
     monkeypatch.setitem(FAMILIES, "huber", LossFamily(lambda level: Loss((-one, one), pieces)))
     problem = kind([0, 1, 1, 2, 3, 5, 6], [9, 0, 7, 8, 1, 6, 2], huber=1)
     assert loss(solve(problem, "fast")) == loss(solve(problem, "symbolic")) > 0
+
+
+TINY = Fraction(1, 10**305)
+
+
+@pytest.mark.parametrize(
+    ("across", "weight", "model"),
+    [
+        (TINY, 1, {}),
+        (TINY**2, 1, {"quantile": "1/3"}),
+        (1, 1, {"huber": 1 / TINY**2}),
+        (1, 1, {"huber": TINY**2}),
+        (1, TINY, {"height_max": 30}),
+    ],
+)
+def test_scales_beyond_floats_are_solved_all_the_same(across, weight, model):
+    y = [(k - 6) ** 2 + k % 3 * 4 for k in range(12)]
+    problem = Regression([k * across for k in range(12)], y, [weight] * 12, **model)
+    assert check(solve(problem, gap="1e-9"), gap="1e-9")

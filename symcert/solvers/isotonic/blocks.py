@@ -39,6 +39,7 @@ class Blocks(Restriction):
 
     @staticmethod
     def grid(order: Order) -> Blocks:
+        """The boxes of a coarse grid."""
         side, cells = int(_FIRST_BLOCKS ** (1 / len(order.ranks))), np.zeros(order.m, np.intp)
         for rank in order.ranks:
             cells = cells * side + rank * side // (rank.max() + 1)
@@ -48,7 +49,8 @@ class Blocks(Restriction):
         """A lower bound says nothing new if a point just below has one that is no less, and likewise an upper."""
         tightness = np.full(self.order.m, -np.inf)
         tightness[bounds.points] = -bounds.side * distinct(bounds.targets.scaled()[0])[1]
-        outer, inner = self.order.covers[:: -bounds.side]
+        below, above = self.order.covers
+        outer, inner = (below, above) if bounds.side < 0 else (above, below)
         implied = inner[tightness[outer] >= tightness[inner]]
         return bounds[np.flatnonzero(~np.isin(bounds.points, implied))]
 
@@ -79,11 +81,13 @@ class Blocks(Restriction):
         levels, forces = self._levels(guess.tight), short(guess.forces, places_for(_STRANDED * guess.force_unit) + 3)
         reached = self._transport(forces, levels)[0].reached
         gains = np.bincount(levels, to_floats(forces) * reached)
-        splits = np.bincount(self.cells, reached) % np.bincount(self.cells) != 0
+        reached_in_block = np.bincount(self.cells, reached)
+        splits = (reached_in_block > 0) & (reached_in_block < np.bincount(self.cells))
         worthwhile = (gains > _STRANDED * guess.force_unit) & (np.bincount(levels, splits[self.cells]) > 0)
         return np.flatnonzero(reached & worthwhile[levels])
 
     def changed(self, wanted: Index, tight: Array | None = None) -> Blocks:
+        """Each block, or each level if `tight` is given, is cut into the wanted points and the others."""
         labels = 2 * (self.cells if tight is None else self._levels(tight))
         labels[wanted] += 1
         i, j = self.order.covers

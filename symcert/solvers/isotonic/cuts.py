@@ -9,7 +9,7 @@ import numpy as np
 
 from symcert import progress
 from symcert.exact.column import Column, Index, distinct
-from symcert.model.linear import zeros
+from symcert.model.linear import ones
 from symcert.model.solution import Part, Solution
 from symcert.solvers.isotonic.levels import Forces
 from symcert.solvers.isotonic.transport import Order
@@ -35,10 +35,11 @@ def by_cuts(terms: list[Terms], order: Order) -> Solution:
         sources.append(points[flow.sources[final]])
         sinks.append(points[flow.sinks[final]])
         amounts.append(Column(flow.amounts[final], surplus.bottoms, surplus.which[flow.sources[final]]))
-        forces, points, groups = forces.on(is_open), points[is_open], distinct((2 * groups + flow.reached)[is_open])[1]
+        halves = 2 * groups + flow.reached  # each open group is cut in two
+        forces, points, groups = forces.on(is_open), points[is_open], distinct(halves[is_open])[1]
     fit = Column.joined(*heights)[np.argsort(np.concatenate(settled))]
     if (pair := _conflict(terms, order, fit)) is not None:
-        return Solution.of(multipliers=Part.keyed(pair, zeros(1) + 1), outcome="infeasible")
+        return Solution.of(multipliers=Part.keyed(pair, ones(1)), outcome="infeasible")
     pairs = np.concatenate(sources), np.concatenate(sinks)
     return Solution.of(heights=fit, multipliers=Part.keyed(pairs, Column.joined(*amounts)))
 
@@ -68,8 +69,11 @@ def _conflict(terms: list[Terms], order: Order, heights: Column) -> tuple[Index,
         return None
     lower, upper = bounds
     for own, other, direction in (lower, upper, 1), (upper, lower, -1):
-        for k in np.flatnonzero((own.targets - heights[own.points]).signs() == direction)[:1]:
-            onward = (direction * (order.ranks[:, other.points] - order.ranks[:, own.points[[k]]]) >= 0).all(axis=0)
-            opposed = other.points[onward & ((own.targets[k] - other.targets).signs() == direction)][:1]
-            return (own.points[[k]], opposed) if direction == 1 else (opposed, own.points[[k]])
+        broken = np.flatnonzero((own.targets - heights[own.points]).signs() == direction)
+        if not len(broken):
+            continue
+        point, target = own.points[broken[:1]], own.targets[broken[0]]
+        onward = (direction * (order.ranks[:, other.points] - order.ranks[:, point]) >= 0).all(axis=0)
+        opposed = other.points[onward & ((target - other.targets).signs() == direction)][:1]
+        return (point, opposed) if direction == 1 else (opposed, point)
     return None

@@ -32,7 +32,8 @@ class Pulls:
     @staticmethod
     def joined(parts: list[Pulls]) -> Pulls:
         points = np.concatenate([np.empty(0, np.intp), *(part.points for part in parts)])
-        a, b = (Column.joined(zeros(0), *(getattr(part, name) for part in parts)) for name in "ab")
+        a = Column.joined(zeros(0), *(part.a for part in parts))
+        b = Column.joined(zeros(0), *(part.b for part in parts))
         return Pulls(points, over_one_denominator(a), over_one_denominator(b))
 
     def __getitem__(self, at: Array) -> Pulls:
@@ -109,7 +110,8 @@ class Forces:
         jumps = spread(self.changes[tied].at(self.heights[tied]), self.changes.points[tied], len(points))
         # Every term that jumps at the level goes the same share of its way. That is the limit of a steep ramp.
         total_jumps = jumps.sum_by(groups, count)
-        shares = forces.sum_by(groups, count) / (total_jumps + Column((total_jumps.signs() == 0).astype(np.int64)))
+        no_jump = Column((total_jumps.signs() == 0).astype(np.int64))  # there the forces already add up to 0
+        shares = forces.sum_by(groups, count) / (total_jumps + no_jump)
         return levels, forces - jumps * in_lowest_terms(shares)[groups]
 
     def _search(self, totals: Pulls, groups: Index) -> tuple[Array, Index]:
@@ -119,6 +121,7 @@ class Forces:
         starts = np.searchsorted(of_event, of_event)
 
         def running(first: Column, steps: Column) -> Column:
+            """For each event, its group's `first` plus the group's `steps` up to its own."""
             sums = steps.cumulative()
             return first[of_event] + (sums - (sums - steps)[starts])
 

@@ -3,12 +3,14 @@
 import numpy as np
 
 from symcert.exact.arrays import Array, Index, changes
-from symcert.exact.ordering import BLOCK, at_least_as_great
+from symcert.exact.dominance import BLOCK, at_least_as_great
 
 _ARCS = 4096
 """So many are taken at a time, so that their sets stay in the cache."""
 _BITS = 29
 """SciPy's flows are in 32-bit integers, which must hold the capacities of an arc and of its reverse together."""
+_MACHINE_BITS = 60
+"""With fewer bits in all the surpluses together, every capacity is a machine integer."""
 _LONG = 800
 """Bits from which one flow by networkx, on Python's integers, is quicker than SciPy's many passes."""
 
@@ -64,7 +66,7 @@ def greatest_flow(surplus: Array, i: Index, j: Index) -> tuple[Array, Array]:
     bits = np.abs(surplus).sum().bit_length()
     if bits >= _LONG:
         return _at_once(surplus, i, j)
-    return _in_passes(surplus.astype(np.int64) if bits < 60 else surplus, i, j)
+    return _in_passes(surplus.astype(np.int64) if bits < _MACHINE_BITS else surplus, i, j)
 
 
 def _at_once(surplus: Array, i: Index, j: Index) -> tuple[Array, Array]:

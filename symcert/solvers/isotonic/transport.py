@@ -70,7 +70,8 @@ def _swept(across: Index, up: Index, surplus: Array, groups: Index) -> Flow:
     for start, stop in pairwise([*np.flatnonzero(changes(groups[by_time])).tolist(), len(groups)]):
         own_arcs, stranded = _fill(level_at[start:stop], left)
         arcs += own_arcs
-        reached += _reach(level_at[start:stop], times, own_arcs, stranded) if stranded else []
+        if stranded:
+            reached += _reach(level_at[start:stop], times, own_arcs, stranded)
     sources, sinks, amounts = np.array(arcs, object).reshape(-1, 3).T
     above = np.zeros(len(groups), bool)
     above[by_level[reached]] = True

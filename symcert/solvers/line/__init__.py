@@ -3,6 +3,7 @@
 import numpy as np
 from flint import fmpq
 
+from symcert.exact.bounds import clipped
 from symcert.exact.column import Column
 from symcert.model.regression import Regression
 from symcert.model.solution import Solution
@@ -26,4 +27,4 @@ def solve(problem: Regression, gap: fmpq | None = None) -> Solution:
     if problem.m > 1:
         return restricted.solve(problem, Knots.even(line), gap)
     one_point = restricted.solve(problem, Blocks.grid(Order(np.zeros((1, 1), np.intp))), None)
-    return one_point.changed(slopes=line.restored(Column.of([line.clipped(fmpq(0))])))
+    return one_point.changed(slopes=line.restored(clipped(Column([0]), line.low, line.high)))

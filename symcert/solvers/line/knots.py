@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from scipy.optimize import isotonic_regression
 
+from symcert.exact.bounds import clipped
 from symcert.exact.column import Array, Column, Index
 from symcert.exact.sparse import Matrix
 from symcert.model.linear import zeros
@@ -18,7 +19,7 @@ from symcert.model.solution import Solution
 from symcert.solvers.line.points import Line
 from symcert.solvers.line.witness import exact_witness, short_witness
 from symcert.solvers.restricted.restriction import Guess, Restriction, Slot
-from symcert.solvers.rounding import PRECISION, places_for, short, to_float, to_floats
+from symcert.solvers.rounding import PRECISION, is_moderate, places_for, short, to_float, to_floats
 from symcert.solvers.scaling import in_lowest_terms, over_one_denominator, running_totals
 from symcert.solvers.terms import Terms
 
@@ -65,6 +66,7 @@ class Knots(Restriction):
         return Knots(self.line, np.unique(np.concatenate([kept, wanted, self.knots[[0, -1]]])))
 
     def wanted(self, guess: Guess) -> Index:
+        """Some of the places at which ν is clearly negative."""
         x, widths = to_floats(self.line.x - self.line.x[0]), to_floats(self.widths)
         ridge_pulls = to_float(self.line.ridge) * (np.diff(guess.values) / widths)[self.segments[:-1]]
         steps = to_floats(self.line.gaps) * np.cumsum(guess.forces[self.line.order])[:-1] + ridge_pulls
@@ -105,12 +107,14 @@ class Knots(Restriction):
     def _broken_line(self, at_knots: Column, slopes: Column) -> Column:
         return at_knots[self.segments] + slopes[self.segments] * self.offsets
 
-    def rounded(self, guess: Guess) -> Solution:
+    def rounded(self, guess: Guess) -> Solution | None:
         """The slopes are rounded, once they are in order, and the heights follow from them exactly."""
         line, widths, values = self.line, to_floats(self.widths), self.line.sign * guess.values
+        if not is_moderate(to_floats(line.gaps).min(), widths.sum()):
+            return None
         in_order = isotonic_regression(np.diff(values) / widths, weights=widths).x
         slopes = short(in_order, places_for(PRECISION * guess.height_unit / widths.sum()))
-        slopes = over_one_denominator(Column.of(map(line.clipped, slopes.values())))
+        slopes = over_one_denominator(clipped(slopes, line.low, line.high))
         first = guess.short_heights(values[:1]) + line.sign * guess.origin
         heights = self._broken_line(Column.joined(first, slopes * self.widths).cumulative(), slopes)
         precision = PRECISION * guess.force_unit * to_floats(line.gaps).min()
@@ -124,7 +128,8 @@ class Knots(Restriction):
         """
         along = self.line.x - self.line.x[0]
         width = to_float(along[-1])
-        if ends_at_zero := self.line.high is None or nu[-1:].signs()[0] < 0:
+        ends_at_zero = self.line.high is None or nu[-1:].signs()[0] < 0
+        if ends_at_zero:
             nu -= along * short(to_floats(nu[-1:]) / width, places_for(precision / width))
         if len(negative := np.flatnonzero(nu[1:-1].signs() < 0) + 1):
             parabola = along * (along[-1] - along)

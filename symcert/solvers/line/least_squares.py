@@ -85,6 +85,7 @@ def _size(column: Column) -> fmpq:
 
 
 def _within_gap(problem: Regression, line: Line, scaled: _Scaled, spline: FloatSpline, gap: fmpq) -> Solution | None:
+    """The spline of floats in short numbers, if that is within the gap."""
     from symcert.solvers.gaps import within_gap
     from symcert.solvers.line.knots import Knots
     from symcert.solvers.restricted.restriction import Guess
@@ -96,7 +97,9 @@ def _within_gap(problem: Regression, line: Line, scaled: _Scaled, spline: FloatS
         nu = spline.scaled_multipliers[restriction.knots[restriction.constrained]] * (force * to_float(scaled.width))
         values = spline.heights[restriction.knots] * (height * line.sign)
     guess = Guess(scaled.mean * line.sign, values, forces[line.places], nu, nu > 0, height, force)
-    return within_gap(problem, restriction.rounded(guess), gap) if guess.can_be_rounded() else None
+    if not guess.can_be_rounded() or (near := restriction.rounded(guess)) is None:
+        return None
+    return within_gap(problem, near, gap)
 
 
 def exactly(line: Line, w: Column, wy: Column, knots: Index) -> Solution:

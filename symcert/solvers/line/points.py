@@ -32,8 +32,10 @@ class Line:
     @staticmethod
     def of(problem: Regression) -> Line:
         order: Any = problem.line
-        bounds: Any = [problem.slope_min[0], problem.slope_max[0]][:: problem.sign]
-        low, high = (None if bound is None else problem.sign * bound for bound in bounds)
+        low: Any = problem.slope_min[0]
+        high: Any = problem.slope_max[0]
+        if problem.sign < 0:
+            low, high = None if high is None else -high, None if low is None else -low
         ridge: Any = problem.ridge
         return Line(order, over_one_denominator(problem.points.x[0])[order], problem.sign, low, high, ridge)
 
@@ -48,12 +50,6 @@ class Line:
     def gaps(self) -> Column:
         """h_i, from each point to the next."""
         return self.x[1:] - self.x[:-1]
-
-    def clipped(self, slope: fmpq) -> fmpq:
-        """The nearest slope that the bounds allow."""
-        if self.low is not None and slope < self.low:
-            return self.low
-        return self.high if self.high is not None and slope > self.high else slope
 
     def restored(self, column: Column) -> Column:
         """Heights, slopes or forces of the convex fit from left to right, as the problem's own."""

@@ -48,8 +48,8 @@ class Rays(Restriction):
         at_low = 0 if line.low is None else multipliers[0]
         chain = (forces * x - slopes * line.ridge).cumulative()[:-1] + at_low  # multiplies ζ_k − ζ_{k+1}
         links = np.flatnonzero(chain.signs())
-        forward = chain.signs()[links] * x.signs()[links + 1] > 0
-        i, j = links + ~forward, links + forward
+        forward = chain.signs()[links] * x.signs()[links + 1] > 0  # whether the pair k→k+1 has that sign, or k+1→k
+        i, j = np.where(forward, links, links + 1), np.where(forward, links + 1, links)
         amounts = chain[links] * Column(np.where(forward, 1, -1)) / x[j]
         returns = forces - spread(amounts, i, m) + spread(amounts, j, m)
         return Solution.of(

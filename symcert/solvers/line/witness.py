@@ -7,7 +7,6 @@ which meets (9). At an end, what is not sent is the multiplier of the bound.
 """
 
 from collections.abc import Callable
-from operator import truediv
 
 import numpy as np
 
@@ -24,8 +23,8 @@ def exact_witness(line: Line, heights: Column | None, chords: Callable[[], Colum
     if _goes_by_chords(line) and heights is not None:
         return _in_chord_form(line, heights, nu[1:-1] / (line.gaps[:-1] * line.gaps[1:]))
     slopes, leftward, rightward = _slopes(line, chords() if heights is not None else None)
-    flows = (truediv(nu + own, line.gaps) for nu, own in ((nu[1:], leftward[1:]), (nu[:-1], rightward[:-1])))
-    return _by_pairs(line, heights, slopes, *flows)
+    left, right = (nu[1:] + leftward[1:]) / line.gaps, (nu[:-1] + rightward[:-1]) / line.gaps
+    return _by_pairs(line, heights, slopes, left, right)
 
 
 def short_witness(line: Line, heights: Column, chords: Column, nu: Column, force_unit: float) -> Solution:
@@ -53,10 +52,12 @@ def _in_chord_form(line: Line, heights: Column, mu: Column) -> Solution:
 
 
 def _slopes(line: Line, chords: Column | None) -> tuple[Column | None, Column, Column]:
-    """ζ_i, ρ ζ_i⁺ and ρ ζ_i⁻."""
+    """The slopes ζ_i, and the ridge ρ times their positive parts ζ_i⁺ and their negative parts ζ_i⁻."""
     m = len(line.x)
-    if chords is None or line.ridge == 0:
-        return None if chords is None else chords[np.minimum(np.arange(m), m - 2)], zeros(m), zeros(m)
+    if chords is None:
+        return None, zeros(m), zeros(m)
+    if line.ridge == 0:  # any slope between a point's two chords will do
+        return chords[np.minimum(np.arange(m), m - 2)], zeros(m), zeros(m)
     choices = Column.joined(Column.of([line.low or 0]), chords, Column.of([line.high or 0]), zeros(1))
     signs, points = choices.signs(), np.arange(m)
     rising, falling = signs[:m] > 0, signs[1 : m + 1] < 0

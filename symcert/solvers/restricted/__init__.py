@@ -13,8 +13,9 @@ from symcert.model.fit import Fit
 from symcert.model.linear import zeros
 from symcert.model.solution import Solution
 from symcert.solvers.gaps import with_subgradients, within_gap
-from symcert.solvers.restricted.floats import Found, search
+from symcert.solvers.restricted.floats import Found
 from symcert.solvers.restricted.restriction import Restriction
+from symcert.solvers.restricted.search import best_fits
 from symcert.solvers.rounding import PRECISION, places_for, short, to_float, to_floats
 from symcert.solvers.terms import Terms, terms_of
 
@@ -25,8 +26,10 @@ _IDLE = 1e-11
 def solve(problem: Fit, start: Restriction, gap: fmpq | None) -> Solution:
     """The optimum, or a fit within the gap if floats find one."""
     terms = [start.needed(part) if part.are_bounds else part for part in terms_of(problem)]
-    for found in search(terms, start, gap):
-        if gap and (near := _rounded(problem, terms, found, gap)) and (bounded := within_gap(problem, near, gap)):
+    for found in best_fits(terms, start, gap):
+        if not gap or (near := _rounded(problem, terms, found, gap)) is None:
+            continue
+        if (bounded := within_gap(problem, near, gap)) is not None:
             return bounded
     from symcert.solvers.restricted.finish import finish
 
@@ -34,6 +37,7 @@ def solve(problem: Fit, start: Restriction, gap: fmpq | None) -> Solution:
 
 
 def _rounded(problem: Fit, terms: list[Terms], found: Found, gap: fmpq) -> Solution | None:
+    """The fit of floats in short numbers, with what (D2) needs to bound its gap."""
     if not (np.isfinite(found.loss) and found.guess.can_be_rounded()):
         return None
     if (solution := found.restriction.rounded(found.guess)) is None:

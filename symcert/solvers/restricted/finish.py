@@ -4,6 +4,9 @@ Solve the small program exactly. Where its answer contradicts what was assumed o
 forces call for more knots or blocks, add those. Neither is ever undone, so this ends, whatever the floats were worth.
 """
 
+from __future__ import annotations
+
+from dataclasses import dataclass
 from functools import reduce
 from operator import add
 
@@ -23,6 +26,26 @@ from symcert.solvers.scaling import in_lowest_terms
 from symcert.solvers.terms import Terms
 
 
+@dataclass(frozen=True)
+class _Fit:
+    """The restriction's unknowns, the covariates' coefficients, and the residuals of each `Terms`."""
+
+    values: Column
+    coefficients: Column
+    residuals: list[Column]
+
+    @staticmethod
+    def of(answer: sparse.Answer, restriction: Restriction, assumed: list[Assumed]) -> _Fit | None:
+        """None if the small program is infeasible."""
+        if answer.values is None:
+            return None
+        unknowns = in_lowest_terms(answer.values[: restriction.size + len(assumed[0].terms.covariates)])
+        values, coefficients = unknowns[: restriction.size], unknowns[restriction.size :]
+        require_room_for(values[restriction.cells])
+        heights = restriction.heights(values)
+        return _Fit(values, coefficients, [_residuals(part.terms, heights, coefficients) for part in assumed])
+
+
 def finish(terms: list[Terms], found: Found) -> Solution:
     """The optimum, or the multipliers that show that the bounds on the heights cannot be met."""
     restriction = found.restriction
@@ -30,30 +53,33 @@ def finish(terms: list[Terms], found: Found) -> Solution:
         restriction = restriction.changed(np.empty(0, np.intp), found.guess.tight)
     with np.errstate(all="ignore"):
         assumed = [Assumed.of(*parts, found.guess) for parts in zip(terms, found.residuals, found.forces)]
-    assumed, most = [_pinned(part, restriction) for part in assumed], len(restriction.slots)
-    chosen = restriction.likely(found.heights)
+    assumed = [_pinned(part, restriction) for part in assumed]
+    most, chosen = len(restriction.slots), restriction.likely(found.heights)
     while True:
         program = small_program(restriction, chosen, assumed)
         progress.report(f"solving exactly, {program.matrix.width:,} unknowns")
         answer = sparse.solve(program)
         if answer.outcome == "unbounded":
-            solution, wrong = None, [_has_limits(part.terms) for part in assumed]
+            wrong = [_has_limits(part.terms) for part in assumed]
         elif len(violated := _violated(answer, restriction)):
             chosen = np.union1d(chosen, violated)
             continue
         else:
-            solution, wrong = _read(answer, restriction, chosen, assumed)
-        if solution is None:
+            fit = _Fit.of(answer, restriction, assumed)
+            wrong = [] if fit is None else [part.contradicted(e) for part, e in zip(assumed, fit.residuals)]
+        if answer.outcome == "unbounded" or any(some.any() for some in wrong):
             most *= 2
             assumed = [part.opened(some, restriction.cells, most) for part, some in zip(assumed, wrong)]
-        elif isinstance(solution, Solution):
-            return solution
-        else:
-            restriction = restriction.changed(solution)
-            chosen = restriction.likely(found.heights)
+            continue
+        lifted = _lifted(answer, fit, restriction, chosen, assumed)
+        if isinstance(lifted, Solution):
+            return lifted
+        restriction = restriction.changed(lifted)
+        chosen = restriction.likely(found.heights)
 
 
 def _violated(answer: sparse.Answer, restriction: Restriction) -> Index:
+    """The restriction's constraints that the answer breaks, since they were not chosen."""
     if answer.values is None:
         return np.empty(0, np.intp)
     excesses = restriction.constraints @ answer.values[: restriction.size] + restriction.constants
@@ -73,36 +99,30 @@ def _has_limits(terms: Terms) -> Array:
     return np.full(len(terms), terms.ramp.low is not None or terms.ramp.high is not None)
 
 
-def _read(
-    answer: sparse.Answer, restriction: Restriction, chosen: Index, assumed: list[Assumed]
-) -> tuple[Solution | Array | None, list[Array]]:
-    """What `lifted` makes of an answer; or None, and the terms whose states it contradicts."""
-    m, own = len(restriction.cells), len(chosen)
+def _lifted(
+    answer: sparse.Answer, fit: _Fit | None, restriction: Restriction, chosen: Index, assumed: list[Assumed]
+) -> Solution | Index:
+    """The problem's solution from an answer that bears out all that was assumed, or else the points that are wanted."""
     multipliers = in_lowest_terms(answer.multipliers or zeros(0))
-    forces, start = [], own
+    forces, start = [], len(chosen)
     for part in assumed:
         is_open = part.having(State.OPEN)
         forces.append(spread(multipliers[start : start + len(is_open)], is_open, len(part.terms)))
         start += len(is_open)
-    values, coefficients = None, zeros(0)
-    if answer.values is not None:
-        unknowns = in_lowest_terms(answer.values[: restriction.size + len(assumed[0].terms.covariates)])
-        values, coefficients = unknowns[: restriction.size], unknowns[restriction.size :]
-        require_room_for(values[restriction.cells])
-        heights = restriction.heights(values)
-        residuals = [_residuals(part.terms, heights, coefficients) for part in assumed]
-        wrong = [part.contradicted(e) for part, e in zip(assumed, residuals)]
-        if any(some.any() for some in wrong):
-            return None, wrong
-        forces = [force + _settled_forces(part, e) for force, part, e in zip(forces, assumed, residuals)]
+    if fit is not None:
+        forces = [force + _settled_forces(part, e) for force, part, e in zip(forces, assumed, fit.residuals)]
+    m = len(restriction.cells)
     at_points = reduce(add, (spread(force, part.terms.points, m) for force, part in zip(forces, assumed)))
-    lifted = restriction.lifted(values, at_points, spread(multipliers[:own], chosen, restriction.constraints.height))
-    if isinstance(lifted, Solution) and values is None:
-        lifted = lifted.changed(outcome="infeasible")
-    elif isinstance(lifted, Solution) and len(coefficients):
+    of_constraints = spread(multipliers[: len(chosen)], chosen, restriction.constraints.height)
+    lifted = restriction.lifted(None if fit is None else fit.values, at_points, of_constraints)
+    if not isinstance(lifted, Solution):
+        return lifted
+    if fit is None:
+        return lifted.changed(outcome="infeasible")
+    if len(fit.coefficients):
         on_rows = reduce(add, (force for force, part in zip(forces, assumed) if not part.terms.are_bounds))
-        lifted = lifted.changed(coefficients=coefficients, subgradients=on_rows)
-    return lifted, []
+        return lifted.changed(coefficients=fit.coefficients, subgradients=on_rows)
+    return lifted
 
 
 def _residuals(terms: Terms, heights: Column, coefficients: Column) -> Column:

@@ -12,7 +12,7 @@ from flint import fmpq
 from symcert.exact.column import Array, Column, Index, dot
 from symcert.exact.sparse import Matrix
 from symcert.model.solution import Solution
-from symcert.solvers.rounding import PRECISION, places_for, short
+from symcert.solvers.rounding import PRECISION, is_moderate, places_for, short
 from symcert.solvers.terms import Terms
 
 
@@ -43,7 +43,7 @@ class Guess:
     def can_be_rounded(self) -> bool:
         """Not if floats have failed, or the data are so large or small that they might."""
         finite = all(np.isfinite(part).all() for part in (self.values, self.forces, self.multipliers))
-        return finite and all(1e-100 < unit < 1e100 for unit in (self.height_unit, self.force_unit))
+        return finite and is_moderate(self.height_unit, self.force_unit)
 
     def short_heights(self, heights: Array) -> Column:
         return short(heights, places_for(PRECISION * self.height_unit))
@@ -98,5 +98,5 @@ class Restriction(ABC):
     @abstractmethod
     def rounded(self, guess: Guess) -> Solution | None:
         """The shape's parts in short numbers: a fit of exactly that shape, and multipliers that meet (9) exactly and
-        balance the forces but for rounding. None if the exact solution is as short.
+        balance the forces but for rounding. None if the exact solution is as short, or floats cannot hold this one.
         """

@@ -44,6 +44,7 @@ class Assumed:
 
     @staticmethod
     def of(terms: Terms, residuals: Array, forces: Array, guess: Guess) -> Assumed:
+        """The states that some residuals and forces in floats suggest."""
         compliance, (low, high) = to_float(terms.ramp.compliance), terms.ramp.float_limits()
         start, stop = (limit * compliance if np.isfinite(limit) else limit for limit in (low, high))
         margins = np.minimum(np.abs(residuals - start), np.abs(residuals - stop)) / guess.height_unit
@@ -51,7 +52,8 @@ class Assumed:
         shares, places = forces / to_floats(terms.weights), 0
         if compliance == 0:
             states[np.abs(residuals) < _NEAR * guess.height_unit] = State.HELD
-            states[(states == State.CURVED) | (states == State.HELD) & ~((low < shares) & (shares < high))] = State.OPEN
+            states[(states == State.HELD) & ~((low < shares) & (shares < high))] = State.OPEN
+            states[states == State.CURVED] = State.OPEN  # a ramp that jumps has no such state, so floats gave NaN
             # Held terms are opened in no particular order, so that they lie far apart and pin the fit down.
             margins = np.where(states == State.HELD, np.random.default_rng(0).random(len(terms)), margins)
         elif np.isfinite(low) or np.isfinite(high):
@@ -81,7 +83,8 @@ class Assumed:
     def constant_forces(self) -> Column:
         """The forces of the terms that are at a limit or held, and 0 for the others."""
         ramp = self.terms.ramp
-        shares = Column.of([ramp.low or 0, ramp.high or 0, 0, 0, 0])[self.states]
+        limits = {State.LOW: ramp.low, State.HIGH: ramp.high}
+        shares = Column.of(limits.get(state) or 0 for state in State)[self.states]
         if len(held := self.having(State.HELD)):
             shares += spread(self.held[held], held, len(shares))
         return shares * self.terms.weights
@@ -98,5 +101,6 @@ class Assumed:
             if limit is not None:
                 end = limit * ramp.compliance
                 beyond = outward * (residuals - end if end else residuals).signs()
-                wrong |= (states == state) & (beyond < 0) | (states == State.CURVED) & (beyond > 0)
+                wrong |= (states == state) & (beyond < 0)
+                wrong |= (states == State.CURVED) & (beyond > 0)
         return np.asarray(wrong)

@@ -21,7 +21,7 @@ FORMULA = 20
 
 
 def cost(value: Value) -> int:
-    """Of one operation on values like this, in operations on small numbers."""
+    """The time of one operation on values like this one, in operations on small numbers. It grows with their bits."""
     return 1 + bits(value) // 200 if isinstance(value, fmpq) else FORMULA + bits(value) // 10
 
 

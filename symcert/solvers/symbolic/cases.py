@@ -27,17 +27,23 @@ WORK = 100_000_000
 """Operations on small numbers, which take about two minutes. They are counted, so that any machine stops alike."""
 FOR_A_CASE, FOR_A_CONDITION = 100_000, 15
 """What a case takes to describe and to check: in itself, and in operations on each of its conditions."""
+_ALWAYS_MET = "convexity", "complementarity"
+"""The first is checked before the search. For the second, a basis makes one factor of each product zero throughout."""
 
 
 def solve(problem: Problem) -> list[Case]:
-    advice = f"narrow the assumptions, or use {substituting(problem.parameters)}"
-    effort = Effort(WORK, f"operations in the symbolic solver; {advice if problem.parameters else 'use method auto'}")
+    """Cases that cover the problem's region, not yet checked. Raises UndecidedError once the `WORK` is spent."""
+    advice = "use method auto"
+    if problem.parameters:
+        advice = f"narrow the assumptions, or use {substituting(problem.parameters)}"
+    effort = Effort(WORK, f"operations in the symbolic solver; {advice}")
     stated, cases, lemke = Stated(problem), list[Case](), None
     leads = [inner_point(problem.region) or {}]
     while (point := _uncovered(problem.region, cases, leads)) is not None:
         progress.report(f"case {len(cases) + 1}")
         sample = Sample(point)
-        lemke = lemke if lemke and lemke.reusable else Lemke(stated.system, sample, effort)
+        if lemke is None or not lemke.reusable:
+            lemke = Lemke(stated.system, sample, effort)
         solution = _solution(stated, lemke, sample)
         if not problem.parameters:
             return [Case((), solution)]
@@ -62,6 +68,7 @@ def _uncovered(region: Region, cases: list[Case], leads: list[Point]) -> Point |
 
 
 def _solution(stated: Stated, lemke: Lemke, sample: Sample) -> Solution:
+    """The formula that holds at the sample: an optimum, a ray, or multipliers that show that nothing is feasible."""
     answer = lemke.solve(sample)
     if answer.solved:
         return stated.solution(stated.values(answer.z), stated.multipliers(answer.z))
@@ -76,12 +83,14 @@ def _solution(stated: Stated, lemke: Lemke, sample: Sample) -> Solution:
 
 
 def _conditions(problem: Problem, solution: Solution, sides: list[Relation]) -> Iterator[Relation]:
-    """What the kernel will ask of the parameters, given the `sides` of the breaks. Convexity holds in all cases."""
+    """What the kernel will ask of the parameters, given the `sides` of the breaks."""
     region = problem.region
     for below in (relation.value for relation in solution.domain() if relation.operator == "!="):
         yield from (Relation(factor, "!=") for factor in below.factors[1])  # type: ignore[union-attr]
     yield from (side for side in sides if isinstance(side.value, RationalFunction))
     for name, requirements in Duality(problem.form, solution, region.where(*sides)).conditions():
-        for requirement in () if name == "convexity" else requirements:
+        if name in _ALWAYS_MET:
+            continue
+        for requirement in requirements:
             values = (value for value in requirement.values if isinstance(value, RationalFunction))
             yield from (Relation(value, requirement.operator) for value in values)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any
 
 import sympy
@@ -31,10 +32,10 @@ class Stated:
     """The `system` of a problem. Its unknowns are the `variables`, the rows' multipliers, and then the bounds'."""
 
     def __init__(self, problem: Problem) -> None:
-        form, self._back = _AS_QUADRATIC.get(problem.kind, (lambda problem: problem.smallest_form, in_full))
-        self.problem = problem
-        _require_size(sum(block.size for block in form(problem).blocks) * 2)  # before m² rows are built
-        self.reduction = Reduction(form(problem))
+        as_quadratic, self._back = _AS_QUADRATIC.get(problem.kind, (attrgetter("smallest_form"), in_full))
+        self.problem, form = problem, as_quadratic(problem)
+        _require_size(sum(block.size for block in form.blocks) * 2)  # before m² rows are built
+        self.reduction = Reduction(form)
         program = self.reduction.program
         self.variables, self.rows = program.matrix.width, program.matrix.height
         unknowns = self.variables + self.rows + int(program.bounds.has_low.sum() + program.bounds.has_high.sum())
@@ -49,8 +50,8 @@ class Stated:
 
     def _objective(self, v: Any) -> Any:
         program, exact = self.reduction.program, self.problem.expression
-        halves = zip(v, self._products(program.hessian, v), program.linear)
-        return sympy.Add(*(variable * (row / 2 + exact(slope)) for variable, row, slope in halves))
+        rows = zip(v, self._products(program.hessian, v), program.linear)
+        return sympy.Add(*(variable * (row / 2 + exact(slope)) for variable, row, slope in rows))
 
     def _constraints(self, v: Any) -> Iterator[Any]:
         program, exact = self.reduction.program, self.problem.expression

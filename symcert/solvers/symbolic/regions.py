@@ -12,7 +12,7 @@ from symcert.exact.region import Region
 from symcert.exact.relations import Relation, domain, is_linear, strictly
 from symcert.exact.roots import Root
 from symcert.exact.satisfy import Point
-from symcert.exact.values import ONE, Value, affine, degree, functions, names, sign, terms
+from symcert.exact.values import ONE, Value, affine, names, sign
 from symcert.model.certificate import Case
 
 STEP = fmpq(1, 10**9)
@@ -52,18 +52,20 @@ def tightest(relations: Iterable[Relation]) -> list[Relation]:
 def reduced(region: Region, relation: Relation) -> Relation:
     """The relation on a polynomial, without the factors whose sign the region fixes."""
     constant, factors = relation.value.factors  # type: ignore[union-attr]
-    s, kept = sign(constant), list[Value]()
+    fixed_sign, kept = sign(constant), list[Value]()
     for factor, power in factors.items():
         if len(factors) > 1 and region.proves(Relation(factor, ">")):
             continue
         if len(factors) > 1 and region.proves(Relation(factor, "<")):
-            s *= (-1) ** abs(power)
-        elif power > 0 or power % 2:
-            kept.append(factor if power % 2 else factor * factor)
+            fixed_sign *= (-1) ** abs(power)
+        elif power % 2:
+            kept.append(factor)
+        elif power > 0:  # an even power in the denominator is positive wherever the value is defined
+            kept.append(factor * factor)
     value = prod(kept, start=ONE)
-    if len(names(value)) == degree(value) == 1 and not functions(value):  # so that it reads t <= 17/8
-        value = value / next(iter(terms(value).values()))
-    return Relation.among(value, frozenset(s * allowed for allowed in relation.signs))
+    if (line := affine(value)) is not None:  # so that it reads t <= 17/8; the slope of a factor is positive
+        value = value / line[1]
+    return Relation.among(value, frozenset(fixed_sign * allowed for allowed in relation.signs))
 
 
 def essential(region: Region, relations: Iterable[Relation]) -> tuple[Relation, ...]:
@@ -75,7 +77,7 @@ def essential(region: Region, relations: Iterable[Relation]) -> tuple[Relation, 
             for old in kept[:-1]:
                 if region.where(*(other for other in kept if other is not old)).proves(old):
                     kept.remove(old)
-    return tuple(sorted(kept, key=lambda relation: "<" in str(relation)))
+    return tuple(sorted(kept, key=lambda relation: "<" in str(relation)))  # lower bounds first
 
 
 def without(whole: Region, piece: Region, relations: tuple[Relation, ...]) -> list[Region]:
@@ -107,14 +109,22 @@ def inner_point(region: Region) -> Point | None:
         raise UndecidedError(f"cannot tell whether a case is left where {rest}: {error}") from None
 
 
+def _is_thin(region: Region, case: Case) -> bool:
+    has_equality = any(relation.operator == "==" for relation in case.assume)
+    return has_equality or region.where(*map(strictly, case.assume)).is_empty()
+
+
+def _is_covered(region: Region, case: Case, others: list[Case]) -> bool:
+    with suppress(UndecidedError):
+        return region.where(*case.assume).uncovered([other.assume for other in others]) is None
+    return False
+
+
 def tidied(region: Region, cases: list[Case]) -> list[Case]:
     """Without the thin cases that their neighbours cover, and from left to right if there is one parameter."""
     for case in list(cases):
-        own = Region(region.parameters, case.assume)
-        if any(r.operator == "==" for r in case.assume) or region.where(*_interior(own).assumptions).is_empty():
-            with suppress(UndecidedError):
-                if region.where(*case.assume).uncovered([other.assume for other in cases if other is not case]) is None:
-                    cases.remove(case)
+        if _is_thin(region, case) and _is_covered(region, case, [other for other in cases if other is not case]):
+            cases.remove(case)
     if len(used := names(*(r.value for case in cases for r in case.assume))) != 1:
         return cases
 

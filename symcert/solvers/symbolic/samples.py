@@ -20,6 +20,7 @@ class Sample:
         self.root = next((value for value in point.values() if isinstance(value, roots.Root)), None)
 
     def reduced(self, value: Value) -> Value:
+        """With the sample put in, but for a parameter that is a root."""
         return substitute(value, self.numbers)
 
     def sign(self, value: Value) -> int:
@@ -27,6 +28,7 @@ class Sample:
             return sign(value)
         if not names(value := self.reduced(value)) or (root := self.root) is None:
             return sign_of(value)
+        # The same root again, in an interval that holds no other root of the value.
         cells = (cell for cell in roots.samples([value, root.polynomial]) if isinstance(cell, roots.Root))
         same = next(c for c in cells if c.polynomial == root.polynomial and c.high > root.low and c.low < root.high)
         return roots.holds(Relation(value, ">"), same) - roots.holds(Relation(value, "<"), same)
