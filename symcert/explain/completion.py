@@ -8,7 +8,7 @@ from symcert.explain.feasibility import shape_checks
 from symcert.kernel import check
 from symcert.kernel.judge import doubt
 from symcert.kernel.optimum import against_optimum, states_values
-from symcert.kernel.verdict import Verdict
+from symcert.kernel.verdict import Check, Verdict
 from symcert.model.certificate import Case, Certificate
 from symcert.model.nonlinear import NonlinearProgram
 from symcert.model.problem import Problem
@@ -48,29 +48,38 @@ def complete(certificate: Certificate, problem: Problem | None = None, *others: 
     supplied: slopes, multipliers
     proved
     """
-    verdict, own = check(certificate, problem, *others, gap=gap), certificate.problem
-    missing = dict.fromkeys(part for case in certificate.branches for part in own.missing(case.solution))
+    verdict, missing = check(certificate, problem, *others, gap=gap), _missing(certificate)
     if not missing or any(failure.condition in ("defined", "convexity") for failure in verdict.failures):
         return Completion(certificate, (), verdict)
-    if any(_is_blank(case.solution) for case in certificate.branches):
-        return Completion(certificate, (), verdict.also([doubt("search", "there is no answer to complete")]))
     try:
-        if (stationary := _with_own_multipliers(certificate)) is not None:
-            return Completion(stationary, ("multipliers",), check(stationary, problem, *others, gap=gap))
-        best = optimum_of(own, certificate.hints)
-        valued = _with_values(certificate, best)
-        refutations = [found for found in against_optimum(valued or certificate, best) if found.failures]
-        if refutations or valued is None:
-            if any(failure.condition in ("feasibility", "total-mass") for failure in verdict.failures):
-                return Completion(certificate, (), verdict)
-            breaches = [found for found in shape_checks(certificate) if found.failures]
-            return Completion(certificate, (), verdict.also(breaches or refutations))
-        completed = certificate.replace(cases=_filled_cases(valued, best))
+        found = _with_own_multipliers(certificate) or _completed_or_refuted(certificate, verdict)
     except (InputError, UndecidedError) as error:
-        return Completion(certificate, (), verdict.also([doubt("search", str(error))]))
-    left = {part for case in completed.branches for part in own.missing(case.solution)}
+        found = [doubt("search", str(error))]
+    if not isinstance(found, Certificate):
+        return Completion(certificate, (), verdict.also(found))
+    left = _missing(found)
     supplied = tuple(part for part in missing if part not in left)
-    return Completion(completed, supplied, check(completed, problem, *others, gap=gap))
+    return Completion(found, supplied, check(found, problem, *others, gap=gap))
+
+
+def _missing(certificate: Certificate) -> list[str]:
+    """The parts that any of its cases leaves out."""
+    parts = (part for case in certificate.branches for part in certificate.problem.missing(case.solution))
+    return list(dict.fromkeys(parts))
+
+
+def _completed_or_refuted(certificate: Certificate, verdict: Verdict) -> Certificate | list[Check]:
+    """With the missing parts taken from the optimum; or else the checks that refute it, if its `verdict` does not."""
+    if any(_is_blank(case.solution) for case in certificate.branches):
+        raise UndecidedError("there is no answer to complete")
+    best = optimum_of(certificate.problem, certificate.hints)
+    valued = _with_values(certificate, best)
+    refutations = [found for found in against_optimum(valued or certificate, best) if found.failures]
+    if valued is not None and not refutations:
+        return certificate.replace(cases=_filled_cases(valued, best))
+    if any(failure.condition in ("feasibility", "total-mass") for failure in verdict.failures):
+        return []
+    return [found for found in shape_checks(certificate) if found.failures] or refutations
 
 
 def _with_own_multipliers(certificate: Certificate) -> Certificate | None:

@@ -6,18 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-import sympy
 
 import symcert
 from symcert import InputError, Theorem
-from symcert.exact.region import Region
 from symcert.exact.syntax import Number, Sum
 from symcert.explain import theorems
 from symcert.explain.transcripts.theorems import citing
-from symcert.kernel.identity import identity
 from symcert.kernel.theorems import judge
 from symcert.kernel.theorems.rules import cited_in, verify
-from symcert.kernel.verdict import status_of
 from symcert.model.theorems.terms import opposite
 from symcert.render.proof import Equation, Reference, spans
 
@@ -88,15 +84,6 @@ def test_a_theorem_inside_another_transcript_has_labels_of_its_own():
     labels = {f"({block.label})" for block in blocks if isinstance(block, Equation) and block.label}
     assert labels == {"(T.8)", "(T.9)", "(T.15a)", "(T.15b)"}
     assert {span for block in blocks for span in spans(block) if isinstance(span, Reference)} == labels
-
-
-def test_an_identity_with_symbolic_competitors_is_decided_coefficient_by_coefficient():
-    u, t = sympy.symbols("u t")
-    assert identity("identity", (u + 1) ** 2 - u**2 - 2 * u - 1, [u], Region()).holds
-    assert status_of([identity("identity", (u + 1) ** 2 - u**2 - 1, [u], Region())]) == "rejected"
-    for assume, status in ("t == 0", "proved"), ("t >= 0", "rejected"):
-        region = symcert.Regression([0], ["t"], parameters="t", assume=assume).region
-        assert status_of([identity("identity", t * u, [u], region)]) == status
 
 
 def test_an_unknown_name_gets_the_nearest():

@@ -1,7 +1,7 @@
 """Another tool's fitted values, or its values for a program, measured against the exact optimum."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -69,9 +69,8 @@ class Audit:
             remark = " (better than the optimum, which only infeasible values can be)" if self.gap < 0 else ""
             found.append(f"gap in loss: {_about(self.gap)}{remark}")
         if self.error is not None:
-            found.append(
-                f"largest error: {_about(self.error)}" + (f", at {place(self.error_row)}" if self.error else "")
-            )
+            where = f", at {place(self.error_row)}" if self.error else ""
+            found.append(f"largest error: {_about(self.error)}{where}")
         return found
 
     def __repr__(self) -> str:
@@ -118,13 +117,18 @@ def _of_fit(problem: Fit, fitted: Any) -> Audit:
         violation, row, nearest = nearest_fit(problem, values)
         breach = "every feasible fit is at least this far from one of the values"
         loss += least_penalty(problem, nearest)
-    gap = loss - problem.loss(certificate.solution)
-    worst = problem.expression(violation), row + 1 if violation else None, breach if violation else ""
-    measures = certificate, *worst, problem.expression(loss), problem.expression(gap)
+    found = Audit(
+        certificate,
+        violation=problem.expression(violation),
+        violation_row=row + 1 if violation else None,
+        breach=breach if violation else "",
+        loss=problem.expression(loss),
+        gap=problem.expression(loss - problem.loss(certificate.solution)),
+    )
     if "fitted" not in problem.unique:
-        return Audit(*measures)
+        return found
     error_row, error = _largest(_sizes(values - problem.fitted(certificate.solution)))
-    return Audit(*measures, problem.expression(error), error_row + 1)
+    return replace(found, error=problem.expression(error), error_row=error_row + 1)
 
 
 def _breach_of_shape(problem: Fit, values: Column) -> tuple[int, Any, str]:
@@ -141,20 +145,31 @@ def _of_program(problem: Program, given: Any) -> Audit:
     with inside("values"):
         values = _in_order(problem, given)
     certificate = solve(problem)
+    violation, breach = _breach_of_constraints(problem, values)
+    loss: Any = problem.loss(Solution.of(values=values))
+    least = problem.loss(certificate.solution)
+    return Audit(
+        certificate,
+        violation=problem.expression(violation),
+        violation_row=None,
+        breach=breach,
+        loss=problem.expression(loss),
+        gap=None if least is None else problem.expression(problem.sign * (loss - least)),
+    )
+
+
+def _breach_of_constraints(problem: Program, values: Column) -> tuple[Any, str]:
+    """The size and the place of the worst. An equality is broken on either side."""
     sides, bounds = problem.matrix @ values + problem.constants, problem.bounds
     beyond = Column.joined(
         sides * Column(np.where(np.array(problem.equalities, bool), sides.signs(), 1)),
         only_where(bounds.has_low, bounds.low - values),
         only_where(bounds.has_high, values - bounds.high),
     )
-    k, violation = _largest(beyond)
     places = [f"constraint {quoted(name)}" for name in problem.row_names]
     places += [f"the {end} bound of {quoted(name)}" for end in ("lower", "upper") for name in problem.names]
-    loss: Any = problem.loss(Solution.of(values=values))
-    least = problem.loss(certificate.solution)
-    gap = None if least is None else problem.expression(problem.sign * (loss - least))
-    worst = problem.expression(max(violation, fmpq(0))), None, places[k] if violation > 0 else ""
-    return Audit(certificate, *worst, problem.expression(loss), gap)
+    k, violation = _largest(beyond)
+    return (violation, places[k]) if violation > 0 else (fmpq(0), "")
 
 
 def _in_order(problem: Program, given: Any) -> Column:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from symcert.exact.column import Column
+from symcert.exact.column import Column, Index
 from symcert.exact.printing import brief
 from symcert.explain.terminal import ROWS, abridged, readable, table
 from symcert.model.density import Density
@@ -16,7 +16,7 @@ def lines(problem: Density, solution: Solution) -> Iterator[str]:
     heights = solution.column("heights")
     if not problem.parameters:
         yield f"mean log-likelihood: {log_likelihood(problem, heights)}"
-    edges = [0, *(np.flatnonzero((heights[1:] - heights[:-1]).tops != 0) + 1).tolist(), problem.m]
+    edges = [*_starts(heights).tolist(), problem.m]
     interval = "({}, {}]" if problem.decreases else "[{}, {})"
 
     def step(k: int) -> list[str]:
@@ -36,7 +36,13 @@ def objective_in_words(problem: Density, solution: Solution) -> tuple[str, str]:
 
 def log_likelihood(problem: Density, heights: Column) -> str:
     """ℓ as a marked decimal, for display only."""
-    rises = np.concatenate([[0], (heights[1:] - heights[:-1]).signs() != 0]).cumsum()
-    masses = problem.masses.sum_by(rises, int(rises[-1]) + 1).values()
-    steps = heights[np.flatnonzero(np.diff(rises, prepend=-1))].values()
-    return f"≈{math.fsum(float(p) * (math.log(int(q.p)) - math.log(int(q.q))) for p, q in zip(masses, steps)):.10g}"
+    starts = _starts(heights)
+    step_of = np.searchsorted(starts, np.arange(problem.m), side="right") - 1
+    masses = problem.masses.sum_by(step_of, len(starts)).values()
+    logs = (math.log(int(q.p)) - math.log(int(q.q)) for q in heights[starts].values())  # q may be beyond the floats
+    return f"≈{math.fsum(float(p) * log for p, log in zip(masses, logs)):.10g}"
+
+
+def _starts(heights: Column) -> Index:
+    """The first position of each run of equal heights."""
+    return np.concatenate([[0], np.flatnonzero((heights[1:] - heights[:-1]).tops != 0) + 1])

@@ -22,6 +22,7 @@ from symcert.model.solution import Solution
 from symcert.render.floats import nearest_floats
 
 _DIGITS = 6
+"""Of the RMSE and of R²."""
 _RANGED = 600
 """The most slopes whose ranges a summary finds. That takes about as long as the solve did."""
 _CONFLICTING = 20
@@ -77,9 +78,11 @@ def conflict(problem: Fit, solution: Solution, kept: Sequence[int] | None = None
 
 def _loss_in_words(problem: Fit) -> str:
     weighted = "weighted " if ((problem.weights - 1).tops != 0).any() else ""
-    words = next(
-        (f"the {weighted}sum of the {key} loss" for key in problem.levels), f"half the {weighted}sum of squares"
-    )
+    if problem.levels:
+        (key,) = problem.levels
+        words = f"the {weighted}sum of the {key} loss"
+    else:
+        words = f"half the {weighted}sum of squares"
     return f"{words}, plus the ridge" if len(problem.form.atoms) > 1 else words
 
 

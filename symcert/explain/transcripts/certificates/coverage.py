@@ -11,7 +11,7 @@ from symcert.exact.syntax import Name
 from symcert.exact.walls import Walls
 from symcert.explain.transcripts.passages import NEW_PARAGRAPH, Passages, all_of, equalities, formulas, table
 from symcert.explain.transcripts.reasons import Reasons
-from symcert.explain.transcripts.reasons.algebra import lemma_of
+from symcert.explain.transcripts.reasons.structure import lemma_of
 from symcert.model.certificate import Certificate
 from symcert.render.proof import Line, joined, listed, say
 from symcert.render.trees import compared

@@ -19,6 +19,7 @@ from symcert.model.atoms import Atom, Losses
 from symcert.model.blocks import Block
 from symcert.model.losses import SQUARED
 from symcert.model.quadratic import Quadratic
+from symcert.model.requirement import Place
 from symcert.render.trees import is_negative, known, own, plus, signed, square, times, total
 from symcert.solvers.preimage import preimage
 
@@ -34,13 +35,13 @@ def square_of(row: Affine, variables: Variables) -> Tree:
 
 
 class Expansion:
-    """`definitions` gains the meaning of each abbreviation in the terms. `name_of` may give one to a constraint."""
+    """`definitions` gains the meaning of each abbreviation in the terms. `name_of` may give one to an inequality."""
 
-    def __init__(self, witness: Witness, unknowns: Variables, name_of: Callable[[Held], Tree | None]) -> None:
+    def __init__(self, witness: Witness, unknowns: Variables, name_of: Callable[[Place], Tree | None]) -> None:
         self.witness, self.dual, self.unknowns = witness, Dual(witness), unknowns
         self.definitions: dict[Tree, Tree] = {}
         self.terms = [term for atom in self.dual.atoms for term in self._of_atom(atom)]
-        self.terms += [self._of_constraint(held, name_of(held)) for held in self.dual.held]
+        self.terms += [self._of_constraint(held, name_of(held.place)) for held in self.dual.held]
         self.terms += [term for block, r in self.dual.r.items() for term in self._of_bounds(block, r)]
 
     def total(self) -> Tree:
@@ -109,7 +110,7 @@ class Expansion:
 
     def _of_constraint(self, held: Held, name: Tree | None) -> Tree:
         """−λ g. Without a name, −g is written as the slack that it is."""
-        if name is not None:
+        if name is not None and not held.family.equalities:
             return times(-held.multiplier, name)
         return times(held.multiplier, (-held.row).tree(self.unknowns))
 

@@ -10,13 +10,12 @@ from flint import fmpq
 from symcert.errors import UndecidedError
 from symcert.exact.column import Column
 from symcert.exact.printing import decimal_text
-from symcert.exact.syntax import Name, Negative, Tree
+from symcert.exact.syntax import Name, Tree
 from symcert.exact.values import Value
 from symcert.explain.transcripts.certificates.expansion import Expansion
 from symcert.explain.transcripts.certificates.multipliers import Held
-from symcert.explain.transcripts.certificates.signs import pending_signs
 from symcert.explain.transcripts.certificates.witness import Witness
-from symcert.explain.transcripts.passages import Passage, Passages, chain, cite, display, equalities
+from symcert.explain.transcripts.passages import Passage, Passages, equalities
 from symcert.model.blocks import Block
 from symcert.model.problem import Problem
 from symcert.model.requirement import Place
@@ -24,7 +23,7 @@ from symcert.model.solution import Solution
 from symcert.render.lettering import stem
 from symcert.render.numerals import Numerals
 from symcert.render.proof import Line, joined, say
-from symcert.render.trees import known, plus, positive_first, total
+from symcert.render.trees import known
 
 P = TypeVar("P", bound=Problem)
 
@@ -137,43 +136,9 @@ class Story(ABC, Generic[P]):
         """The multipliers, and why they are the right ones. It adds the objective and any names to the definitions."""
         yield from ()
 
-    def argument(self, witness: Witness, is_first: bool) -> Passages:
-        """That no competitor does better, or that there is none."""
-        expansion = Expansion(witness, self.unknown, self._name_of)
-        yield from self.multipliers(expansion)
-        right, value = expansion.total(), expansion.dual.value
-        if witness.outcome == "infeasible":
-            witness.needs(value, ">", "for the contradiction")
-            yield from pending_signs(witness)
-            yield ("Expanding gives",)
-            yield display("@.", witness.expanded(right, known(-value), expansion.definitions))
-            yield (f"{self._no_term(expansion, 'left')}, but the right side is.",)
-            return
-        yield from pending_signs(witness)
-        sense = self.problem.form.sense
-        left = plus([self.objective], -value) if sense > 0 else positive_first(plus([Negative(self.objective)], -value))
-        identity = witness.expanded(total(left), right, expansion.definitions)
-        yield say("Expanding therefore gives identity @,", cite("10")) if is_first else ("Expanding gives",)
-        yield display("@.", identity, label="10" if is_first else "")
-        yield self._conclusion(witness, self._no_term(expansion, "right"), sense * value)
-
-    def _name_of(self, held: Held) -> Tree | None:
-        return None if held.family.equalities else self.constraint(held.place)
-
-    def _no_term(self, expansion: Expansion, side: str) -> str:
-        has_equalities = any(held.family.equalities for held in expansion.dual.held)
-        none = "the terms of equalities vanish, and no other" if has_equalities else "no term"
-        return f"{self.wherever}{none} on the {side} is negative".capitalize()
-
-    def _conclusion(self, witness: Witness, words: str, bound: Value) -> Line:
-        if witness.outcome == "bounded":
-            sense = self.problem.form.sense
-            best = witness.loss - sense * witness.gap
-            witness.needs(sense * (bound - best), ">=", "for the gap")
-            bounds = [self.objective, *map(known, dict.fromkeys([bound, best]))]
-            return say("@, so @.", words, chain(bounds, "≥" if sense > 0 else "≤"))
-        witness.vanish([bound - witness.loss])
-        return (f"{words}, and all vanish only at the stated values." if self.is_unique else f"{words}.",)
+    def own_argument(self, witness: Witness) -> list[Passage] | None:
+        """That no competitor does better, for a kind of problem in which identity (10) does not show it."""
+        return None
 
     def derivatives(self, expansion: Expansion, blocks: Iterable[Block]) -> Line:
         """Those of the Lagrangian that have any terms, as in "2 − 2 = 0 in u; 3 in v"."""

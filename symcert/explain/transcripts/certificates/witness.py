@@ -15,7 +15,7 @@ from symcert.exact.relations import Relation
 from symcert.exact.syntax import Call, Comparison, Name, Negative, Number, Power, Product, Reciprocal, Sum, Tree
 from symcert.exact.values import ZERO, Value
 from symcert.explain.transcripts.reasons import Reasons
-from symcert.explain.transcripts.reasons.algebra import scaled
+from symcert.explain.transcripts.reasons.structure import scaled
 from symcert.kernel import decide
 from symcert.kernel.certificates import conditions, judged
 from symcert.kernel.duality import Duality

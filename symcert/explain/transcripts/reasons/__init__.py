@@ -1,12 +1,12 @@
 """The witness of a sign, in words. The kernel's witness refutes the opposite sign; a reader gets it forwards.
 
 `algebra` has the clause for a witness without laws, and `laws` the sentence for one law. Here a whole witness is told
-sentence by sentence, without what a teacher would leave out: that −t < 0 if t > 0, or each single law of logarithms.
+in `sentences`, by its `structure`, and without what a teacher would leave out: that −t < 0 if t > 0, or each single
+law of logarithms.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import permutations
 from string import ascii_lowercase
 
 from symcert.errors import UndecidedError
@@ -17,8 +17,19 @@ from symcert.exact.relations import Relation
 from symcert.exact.values import variable_of
 from symcert.explain.transcripts.passages import NEW_PARAGRAPH, Passages
 from symcert.explain.transcripts.reasons import laws
-from symcert.explain.transcripts.reasons.algebra import Algebra, is_evident, scaled
-from symcert.explain.transcripts.reasons.laws import BY_LOGARITHMS, BY_SUBSTITUTION, Sentence
+from symcert.explain.transcripts.reasons.algebra import Algebra
+from symcert.explain.transcripts.reasons.laws import BY_LOGARITHMS, BY_SUBSTITUTION
+from symcert.explain.transcripts.reasons.sentences import Sentence, needed, position_of, source_of
+from symcert.explain.transcripts.reasons.structure import (
+    denial_among,
+    first_lemma,
+    has_laws,
+    is_evident,
+    open_cases,
+    past_closed_cases,
+    refuted_by,
+    scaled,
+)
 from symcert.model.steps import in_order
 from symcert.render.proof import Line, joined, listed, say
 from symcert.render.text import words
@@ -41,13 +52,13 @@ class Reasons(Algebra):
         return self._clause(goal, refutation) or say("as follows (@)", _inline(self.told(goal, refutation)))
 
     def absurd(self, refutation: Refutation) -> Line:
-        if not _has_laws(refutation):
+        if not has_laws(refutation):
             return super().absurd(refutation)
         return say("there is a contradiction (@)", _inline(self.told(None, refutation)))
 
     def _clause(self, goal: Relation, refutation: Refutation) -> Line:
         """The whole reason, if it fits in a clause."""
-        if not _has_laws(refutation):
+        if not has_laws(refutation):
             return super().because(goal, refutation)
         if _is_sign_of_function(goal):
             return (laws.sign_of_function(scaled(goal).value),)
@@ -55,13 +66,13 @@ class Reasons(Algebra):
 
     def _by_routine(self, goal: Relation, refutation: Refutation) -> Line:
         """The names of its laws, if a witness has only routine ones and then compares signs."""
-        step, whys = _past_closed_cases(refutation), set[str]()
+        step, whys = past_closed_cases(refutation), set[str]()
         while True:
             if isinstance(step, Step) and _is_routine(step):
                 whys.add(laws.why(step))
-                step = _past_closed_cases(step.rest)
-            elif (lemma := _lemma(step, None)) and _is_side_condition(lemma[0], lemma[2]):
-                step = _past_closed_cases(lemma[2])
+                step = past_closed_cases(step.rest)
+            elif (lemma := first_lemma(step, None)) and _is_side_condition(lemma[0], lemma[2]):
+                step = past_closed_cases(lemma[2])
             else:
                 break
         if BY_LOGARITHMS in whys:
@@ -69,19 +80,19 @@ class Reasons(Algebra):
         if not is_evident(step) and not isinstance(step, Factors):
             return ()
         reasons = listed((why,) for why in sorted(whys - {"", BY_SUBSTITUTION} or whys - {""}))
-        given = self.all_of(one for one in _relations(refutation) if not _denial([one], goal))
+        given = self.all_of(one for one in refuted_by(refutation) if not denial_among([one], goal))
         return say("@, given @", reasons, given) if reasons and given else reasons
 
     def told(self, goal: Relation | None, refutation: Refutation, is_claim: bool = False, case: str = "") -> Passages:
         """Sentences that prove a goal, or without one reach a contradiction. Cases are lettered on from `case`."""
-        if goal and _has_laws(refutation) and (reason := self._clause(goal, refutation)):
+        if goal and has_laws(refutation) and (reason := self._clause(goal, refutation)):
             is_about_factors = any(isinstance(step, Factors) for step in in_order([refutation]))
             yield self._conclusion(goal, is_claim, reason, is_about_factors and BY_LOGARITHMS not in reason)
             return
         with self._scope():
             sentences, end = self._sentences(goal, refutation)
-            for sentence in _needed(sentences, _relations(end)):
-                if goal and _denial(sentence.needs, goal):
+            for sentence in needed(sentences, refuted_by(end)):
+                if goal and denial_among(sentence.needs, goal):
                     yield say("Suppose instead that @.", self.stated(goal.opposite()))
                     goal = None
                 if sentence.line:
@@ -90,7 +101,7 @@ class Reasons(Algebra):
                 yield self._ending(goal, is_claim, end, sentences)
                 return
             yield ("We take cases.",)
-            for letter, (relation, branch) in zip(ascii_lowercase, _open_cases(end)):
+            for letter, (relation, branch) in zip(ascii_lowercase, open_cases(end)):
                 yield NEW_PARAGRAPH
                 yield say("Case (@): @.", case + letter, self.stated(relation))
                 yield from self.told(goal, branch, is_claim, case + letter)
@@ -106,19 +117,19 @@ class Reasons(Algebra):
         """One for each law and lemma, as far as the last step or a split into real cases; and that step."""
         sentences: list[Sentence] = []
         while True:
-            step = _past_closed_cases(step)
+            step = past_closed_cases(step)
             if isinstance(step, Step):
                 sentence, step = self._merged(laws.by_law(step, self), sentences), step.rest
             elif isinstance(step, Slope):
                 sentence, step = laws.by_slope(step, self), step.rest
-            elif (lemma := _lemma(step, goal)) and (goal or self._fits_in_a_clause(*lemma[:2])):
+            elif (lemma := first_lemma(step, goal)) and (goal or self._fits_in_a_clause(*lemma[:2])):
                 relation, proof, step = lemma
-                needs = tuple(one for one in _relations(proof) if one != relation.opposite())
+                needs = tuple(one for one in refuted_by(proof) if one != relation.opposite())
                 sentence = Sentence(needs, (relation,), self._shown(relation, proof))
             else:
                 return sentences, step
             sentences.append(sentence)
-            if goal and _denial(sentence.needs, goal):
+            if goal and denial_among(sentence.needs, goal):
                 goal = None
 
     def _fits_in_a_clause(self, lemma: Relation, proof: Refutation) -> bool:
@@ -139,7 +150,7 @@ class Reasons(Algebra):
         relation, *_, equality = sentence.needs
         needs, whys = [], set()
         for need, taken_in in (relation, (BY_SUBSTITUTION, BY_LOGARITHMS)), (equality, (BY_LOGARITHMS,)):
-            if (source := _source(need, earlier)) is None or source.why not in taken_in:
+            if (source := source_of(need, earlier)) is None or source.why not in taken_in:
                 needs.append(need)
             else:
                 needs += () if source.is_identity else source.needs
@@ -149,10 +160,10 @@ class Reasons(Algebra):
 
     def _ending(self, goal: Relation | None, is_claim: bool, end: Refutation, sentences: list[Sentence]) -> Line:
         """The last step, which is about the goal, or else about the newest relation that it refutes."""
-        premises = sorted(_relations(end), key=lambda one: _position(one, sentences))
-        if goal and (denial := _denial(premises, goal)):
+        premises = sorted(refuted_by(end), key=lambda one: position_of(one, sentences))
+        if goal and (denial := denial_among(premises, goal)):
             others = [one for one in premises if one != denial]
-            if is_evident(end) and len(others) == 1 and _source(others[0], sentences):
+            if is_evident(end) and len(others) == 1 and source_of(others[0], sentences):
                 return ("That is the claim.",) if is_claim else say("So @.", self.stated(goal))
             reason = super().because(denial.opposite(), end)
             return self._conclusion(denial.opposite(), is_claim, reason, not isinstance(end, Combination))
@@ -169,15 +180,6 @@ class Reasons(Algebra):
         if is_about_factors and words(say("@", compared(goal))) != words(say("@", self.stated(goal))):
             return say("@ comes to @, which holds @.", name, compared(goal), reason)
         return say("@ holds, @.", name, reason)
-
-
-def _relations(refutation: Refutation) -> list[Relation]:
-    """Those that it refutes, in an order that does not depend on their hashes."""
-    return sorted((premise for premise in refutation.premises if isinstance(premise, Relation)), key=str)
-
-
-def _has_laws(refutation: Refutation) -> bool:
-    return any(isinstance(step, Step | Slope) for step in in_order([refutation]))
 
 
 def _is_routine(step: Step) -> bool:
@@ -198,73 +200,6 @@ def _is_side_condition(lemma: Relation, rest: Refutation) -> bool:
     """Whether a law of logarithms needs a lemma, to apply."""
     steps = (step for step in in_order([rest]) if isinstance(step, Step) and step.law == "log_of_product")
     return any(need.value == lemma.value for step in steps for need in step.deduction.needs)
-
-
-def _denial(relations: Iterable[Relation], goal: Relation) -> Relation | None:
-    """The first that is, up to a multiple, the goal's opposite, a part of it, or a consequence of it."""
-    opposite = scaled(goal.opposite())
-    for relation in relations:
-        one = scaled(relation)
-        if one.value == opposite.value and (one.signs <= opposite.signs or opposite.signs <= one.signs):
-            return relation
-    return None
-
-
-def _open_cases(split: Split) -> list[tuple[Relation, Refutation]]:
-    """Without those that are evidently ruled out by what is known of the same value."""
-    cases = [(Relation(split.value, operator), branch) for operator, branch in split.branches]
-
-    def is_closed(relation: Relation, branch: Refutation) -> bool:
-        return is_evident(branch) and {scaled(one).value for one in _relations(branch)} == {scaled(relation).value}
-
-    return [case for case in cases if not is_closed(*case)] or cases[-1:]
-
-
-def _past_closed_cases(step: Refutation) -> Refutation:
-    """A split that leaves one case open only restates what is known, and is passed over."""
-    while isinstance(step, Split) and len(cases := _open_cases(step)) == 1:
-        ((_, step),) = cases
-    return step
-
-
-def _lemma(step: Refutation, goal: Relation | None) -> tuple[Relation, Refutation, Refutation] | None:
-    """Of two opposite cases, the quicker that is ruled out without the goal proves the other's relation.
-
-    This gives that relation, its proof, and the rest.
-    """
-    if not isinstance(step, Split) or len(step.branches) != 2:
-        return None
-    quicker_first = sorted(step.branches, key=lambda branch: len(in_order([branch[1]])))
-    for (denied, proof), (operator, rest) in permutations(quicker_first):
-        lemma = Relation(step.value, operator)
-        if lemma.opposite().operator == denied and not (goal and _denial(_relations(proof), goal)):
-            return lemma, proof, rest
-    return None
-
-
-def _supports(sentence: Sentence, relation: Relation) -> bool:
-    """Whether it gives a relation on a multiple of the same value, and one that does not conflict."""
-    wanted = scaled(relation)
-    return any(one.value == wanted.value and one.signs & wanted.signs for one in map(scaled, sentence.gives))
-
-
-def _position(relation: Relation, sentences: list[Sentence]) -> int:
-    """That of the last sentence that supports a relation, or −1."""
-    return max((k for k, sentence in enumerate(sentences) if _supports(sentence, relation)), default=-1)
-
-
-def _source(relation: Relation, sentences: list[Sentence]) -> Sentence | None:
-    return sentences[k] if (k := _position(relation, sentences)) >= 0 else None
-
-
-def _needed(sentences: list[Sentence], last: list[Relation]) -> list[Sentence]:
-    """Those on which the `last` relations rest."""
-    wanted, kept = {scaled(one).value for one in last}, []
-    for sentence in reversed(sentences):
-        if any(scaled(one).value in wanted for one in sentence.gives):
-            wanted |= {scaled(one).value for one in sentence.needs}
-            kept.append(sentence)
-    return kept[::-1]
 
 
 def _inline(passages: Passages) -> Line:

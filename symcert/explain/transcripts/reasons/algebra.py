@@ -11,8 +11,9 @@ from symcert.exact.refutations import Cells, Clash, Combination, Factors, Inside
 from symcert.exact.region import Region
 from symcert.exact.relations import SIGNS, Relation, is_linear
 from symcert.exact.syntax import Comparison, Negative, Product, Sum, Tree
-from symcert.exact.values import ONE, ZERO, Value, degree, denominator, names, numerator, terms, variable_of
+from symcert.exact.values import ONE, ZERO, Value, degree, denominator, names, variable_of
 from symcert.explain.transcripts.passages import as_written, formulas
+from symcert.explain.transcripts.reasons.structure import is_evident, lemma_of, turned
 from symcert.render.proof import Line, joined, say
 from symcert.render.text import words
 from symcert.render.trees import Known, compared, known, positive_first, square, times, total, value_of
@@ -20,34 +21,6 @@ from symcert.signs.building import uses
 
 _LONG = 60
 """Characters. A longer formula is not repeated in its own reason."""
-
-
-def scaled(relation: Relation) -> Relation:
-    """The same relation on a value whose leading coefficient is 1, so that multiples of one value can be compared."""
-    leading = next(iter(terms(numerator(relation.value)).values()), ONE)
-    return Relation.among(relation.value / leading, frozenset(s if leading > 0 else -s for s in relation.signs))
-
-
-def is_evident(refutation: Refutation) -> bool:
-    """Whether it only says that relations on multiples of one value conflict, as t > 0 and −2 t ≥ 0 do."""
-    if not isinstance(refutation, Combination):
-        return isinstance(refutation, Clash)
-    values = set()
-    for term in refutation.terms:
-        facts = [fact for fact in term.facts if not isinstance(fact.value, fmpq)]
-        if len(facts) > 1 or not isinstance(term.weight * term.base, fmpq):
-            return False
-        values |= {scaled(fact).value for fact in facts}
-    return len(values) == 1
-
-
-def lemma_of(split: Split, is_aside: Iterable[bool]) -> tuple[Relation, Refutation, Refutation] | None:
-    """If just one of two branches is an aside, it proves the other's relation: that, its proof, and the rest."""
-    asides = list(is_aside)
-    if sorted(asides) != [False, True]:
-        return None
-    (_, proof), (operator, rest) = split.branches if asides[0] else split.branches[::-1]
-    return Relation(split.value, operator), proof, rest
 
 
 class Algebra:
@@ -266,11 +239,6 @@ def _is_plain_to_see(goal: Relation, terms: list[Term]) -> bool:
     if len(facts) == 1 and denominator(goal.value) == 1 and degree(goal.value) == 1:
         return True
     return all(variable_of(value) is not None or variable_of(-value) is not None for value in facts)
-
-
-def turned(relation: Relation) -> Relation:
-    """The same relation, on the negative of its value."""
-    return Relation.among(-relation.value, frozenset(-sign for sign in relation.signs))
 
 
 def _require_equal(left: Tree, right: Tree) -> None:

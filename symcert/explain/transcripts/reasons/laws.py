@@ -1,13 +1,13 @@
 """One use of a law of roots, log or exp, or of the mean value theorem, as a sentence."""
 
-from dataclasses import dataclass
-
 from symcert.exact.functions import Exponential, Radical, exp, log
 from symcert.exact.laws import Slope, Step, mean_value
 from symcert.exact.relations import SYMBOLS, Relation
 from symcert.exact.syntax import Call, Comparison, Name, Negative, Number, Sum, Tree
 from symcert.exact.values import Value, derivative, substitute, symbol, variable_of
-from symcert.explain.transcripts.reasons.algebra import Algebra, turned
+from symcert.explain.transcripts.reasons.algebra import Algebra
+from symcert.explain.transcripts.reasons.sentences import Sentence
+from symcert.explain.transcripts.reasons.structure import turned
 from symcert.render.proof import Line, say
 from symcert.render.trees import known, total
 
@@ -25,18 +25,6 @@ _OF_BOTH_SIDES = {
     "exponentiated": "Taking exponentials in @ gives @.",
     "logarithms": "Taking logarithms in @ gives @.",
 }
-
-
-@dataclass(frozen=True)
-class Sentence:
-    """It shows the relations that it `gives` from those that it `needs`. A law's sentence says `why` in a few words."""
-
-    needs: tuple[Relation, ...]
-    gives: tuple[Relation, ...]
-    line: Line
-    why: str = ""
-    is_identity: bool = False
-    """Whether it needs only that its logarithms are defined."""
 
 
 def why(step: Step) -> str:

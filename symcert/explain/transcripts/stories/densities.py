@@ -12,7 +12,17 @@ from symcert.explain.transcripts.certificates.multipliers import Dual
 from symcert.explain.transcripts.certificates.signs import pending_signs
 from symcert.explain.transcripts.certificates.story import Story, look_like_decimals, point_of_height
 from symcert.explain.transcripts.certificates.witness import Witness
-from symcert.explain.transcripts.passages import Columns, Passages, chain, cite, display, formulas, number, table
+from symcert.explain.transcripts.passages import (
+    Columns,
+    Passage,
+    Passages,
+    chain,
+    cite,
+    display,
+    formulas,
+    number,
+    table,
+)
 from symcert.model.blocks import Block
 from symcert.model.density import Density
 from symcert.model.requirement import Place
@@ -133,9 +143,13 @@ class DensityStory(Story[Density]):
         )
         yield say(words, problem.shape, names, order, self._mass())
 
-    def argument(self, witness: Witness, is_first: bool) -> Passages:
+    def own_argument(self, witness: Witness) -> list[Passage]:
         if witness.outcome != "optimal":
             raise UndecidedError("a bound on a density is argued in general")
+        return list(self._by_tangents(witness))
+
+    def _by_tangents(self, witness: Witness) -> Passages:
+        """The chain (G4), with the witness's numbers."""
         held = [one for one in Dual(witness).held if not one.family.equalities]
         for p in self.problem.masses:
             witness.needs(p, ">", "as a share of the count")

@@ -170,8 +170,8 @@ class NonlinearStory(ProgramStory):
 
     def worked_ray(self, witness: Witness) -> Passages:
         path = (Comparison(name, "==", along) for name, along in self._path(witness.solution).items())
-        rules = (check.requirement for check in witness.checks if check.requirement)
-        (slope,) = (rule.values[0] for rule in rules if rule.formula == "r·∇f")
+        rules = (check.requirement for check in witness.checks if check.requirement and check.condition == "ray")
+        (slope,) = (rule.values[0] for rule in rules if rule.operator == "<" and not rule.over)
         yield say("So is @ for every $t ≥ 0$.", formulas(path))
         yield say(
             "There @ is at most its first value plus @ times $log(1 + t)$, so it falls without end.",
