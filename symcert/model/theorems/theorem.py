@@ -85,7 +85,8 @@ class Theorem(Standalone):
         self.steps = tuple(self._lines("show", fields["show"], "S"))
         if not self.steps:
             raise InputError("there is nothing to show", "show")
-        self._require_unambiguous()
+        self._require_plain_names()
+        self._require_plain_numbers()
         self._require_local()
         self._require_readable_hints()
         self.scope.closed = True
@@ -158,15 +159,24 @@ class Theorem(Standalone):
                     with _at(hint, *line.path, "by"):
                         parse(hint)
 
-    def _require_unambiguous(self) -> None:
-        """No two lines share a name or a label, and no number such as 2e-1 might be 2 e − 1."""
+    def _require_plain_names(self) -> None:
+        """A line's name and label are printed beside what was checked, so they must not read as a part of that."""
         lines = (*self.hypotheses, *self.steps)
-        reader = Reader({*self.scope.shapes, *(name[1:] for line in lines for name in line.statement.reals)})
         for k, line in enumerate(lines):
+            if re.search("[:<>=]", plain(line.name + line.label)):
+                raise InputError("a name or a label cannot hold a colon or a relation", *line.path)
+            if any(line.name == other.name or line.label == other.label for other in lines[:k]):
+                raise InputError(f"an earlier line is also called {quoted(line.label)}", *line.path)
+
+    def _require_plain_numbers(self) -> None:
+        """No number such as 2e-1 might be 2 e − 1."""
+        scope, lines = self.scope, (*self.hypotheses, *self.steps)
+        arguments = (name for definition in scope.definitions.values() for name in definition.parameters)
+        reals = (name[1:] for line in lines for name in line.statement.reals)
+        reader = Reader({*scope.shapes, *scope.letters, *scope.ranges, *arguments, *reals})
+        for line in lines:
             with inside(*line.path):
-                if any(line.name == other.name or line.label == other.label for other in lines[:k]):
-                    raise InputError(f"an earlier line is also called {quoted(line.label)}")
-                for part in (part for side in line.statement.sides for part in subtrees(self.scope.unfolded(side))):
+                for part in (part for side in line.statement.sides for part in subtrees(scope.unfolded(side))):
                     if isinstance(part, Number):
                         reader.number(part)
 
