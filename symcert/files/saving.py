@@ -1,11 +1,11 @@
 """Certificate files, version 1: writing them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from symcert.errors import InputError, UndecidedError
 from symcert.exact.arrays import Array, changes
@@ -25,6 +25,8 @@ from symcert.model.standalone import Standalone
 FORMATS = (".json", ".yaml", ".yml")
 _SORTED = 10_000
 """Edges. More than anyone reads stay in the solver's order, which keeps neighbours together and is quicker to check."""
+_LONG, _BATCH = 2000, 32
+"""From so many bits a gcd costs several times what a product does, so one is taken for this many numbers together."""
 
 
 def save(certificate: Certificate | Problem | Standalone, path: disk.FileName) -> None:
@@ -160,8 +162,35 @@ def _column(column: Column, printed: Callable[[Value], str]) -> list[str]:
         return _short_column(column.tops, column.bottoms[column.which], printed)
     firsts: dict[tuple[Any, int], int] = {}
     like = [firsts.setdefault(stored, k) for k, stored in enumerate(zip(column.tops.tolist(), column.which.tolist()))]
-    shown = {k: printed(column[k]) for k in firsts.values()}
+    by_bottom: dict[int, list[int]] = {}
+    for (_, which), k in firsts.items():
+        by_bottom.setdefault(which, []).append(k)
+    shown: dict[int, str] = {}
+    for which, places in by_bottom.items():
+        bottom = fmpz(column.bottoms.item(which))
+        if printed is text and not column.symbolic and bottom.bit_length() > _LONG and len(places) > 1:
+            shown.update(zip(places, _over(column.tops[places].tolist(), bottom)))
+        else:
+            shown.update((k, printed(column[k])) for k in places)
     return [shown[k] for k in like]
+
+
+def _over(tops: list[Any], bottom: fmpz) -> Iterator[str]:
+    """Fractions with one long denominator, in lowest terms.
+
+    Whatever a numerator shares with it, the product of several numerators does too. That is usually a short factor.
+    """
+    below = {bottom: ""}  # what follows a numerator, by the factor that cancels
+    for start in range(0, len(tops), _BATCH):
+        batch, product = tops[start : start + _BATCH], fmpz(1)
+        for top in filter(None, batch):
+            product = product * top % bottom
+        shared = bottom.gcd(product)
+        for top in batch:
+            common = shared.gcd(top) if top else bottom
+            if common not in below:
+                below[common] = f"/{bottom // common}"
+            yield f"{top // common}{below[common]}"
 
 
 def _short_column(tops: Array, bottoms: Array, printed: Callable[[Value], str]) -> list[str]:
