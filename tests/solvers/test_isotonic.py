@@ -110,3 +110,14 @@ def test_very_long_weights_give_the_fit_of_their_ratios():
     for _ in range(10):
         problem = random_problem(rng, 25, 2)
         assert proved(Isotonic(**problem.fields() | {"weights": problem.weights * 10**400})) == proved(problem)
+
+
+@pytest.mark.parametrize("short", [0, 1])
+def test_a_flow_that_gathers_in_one_arc(short):
+    """Twenty surpluses all pass from point 20 to point 21, which is more than one pass lets an arc carry."""
+    each = 2**28 + 1
+    surplus = np.array([each] * 20 + [0, 0] + [-each] * 19 + [short - each])
+    i, j = np.array([*range(21), *[21] * 20]), np.array([*[20] * 20, *range(21, 42)])
+    amounts, reached = networks.greatest_flow(surplus, i, j)
+    assert amounts[20] == 20 * each - short
+    assert reached.tolist() == [bool(short)] * 42

@@ -86,7 +86,8 @@ def _at_once(surplus: Array, i: Index, j: Index) -> tuple[Array, Array]:
 def _in_passes(surplus: Array, i: Index, j: Index) -> tuple[Array, Array]:
     """Each pass sends the leading bits, and then measures exactly what the cut that stopped it could still carry.
 
-    That bounds what remains to be sent, and is less than one unit of the pass for each arc.
+    That bounds what remains to be sent, and is less than one unit of the pass for each arc. The first pass is bolder:
+    it hopes that no arc must carry much more than the greatest surplus, and so is often the only one.
     """
     m, kind = len(surplus), surplus.dtype
     points, source, sink = np.arange(m), np.full(m, m), np.full(m, m + 1)
@@ -94,13 +95,13 @@ def _in_passes(surplus: Array, i: Index, j: Index) -> tuple[Array, Array]:
     supply, demand = np.maximum(surplus, 0), np.maximum(-surplus, 0)
     unlimited = 2 * supply.sum() + 1
     room = np.concatenate([np.full(len(i), unlimited, kind), np.zeros(len(i), kind), supply, demand])
-    bound, reached = int(supply.sum()), np.zeros(m + 2, bool)
+    bound, reached = int(supply.max(initial=0)), np.zeros(m + 2, bool)
     while bound:
         shift = max(bound.bit_length() - _BITS, 0)
         sent, reached = _one_pass(np.minimum(room >> shift, 1 << _BITS).astype(np.int32), tails, heads, m)
         moved = np.flatnonzero(sent)
         room[moved] -= sent[moved].astype(kind) << shift
-        bound = sum(room[reached[tails] & ~reached[heads]].tolist())
+        bound = min(sum(room[reached[tails] & ~reached[heads]].tolist()), sum(room[tails == m].tolist()))
     return room[len(i) : 2 * len(i)], reached[:m]
 
 
