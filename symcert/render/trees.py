@@ -1,6 +1,6 @@
 """Formulas with exact values in them, built as trees so that what is printed is also what the kernel is asked."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from flint import fmpq
@@ -21,7 +21,7 @@ from symcert.exact.syntax import (
     mapped,
     subtrees,
 )
-from symcert.exact.values import ZERO, Value, degree, denominator, terms
+from symcert.exact.values import ZERO, Value, degree, denominator, names, terms
 from symcert.exact.writing import unsigned
 
 
@@ -73,6 +73,15 @@ def total(summands: Iterable[Tree]) -> Tree:
     if len(listed) > 1:
         return Sum(listed)
     return listed[0] if listed else known(ZERO)
+
+
+def term_by_term(summands: Sequence[Tree]) -> Tree:
+    """A total in which the first term, if it is a sum, has brackets like the others. It is a product of one factor."""
+    if len(summands) > 1 and (
+        isinstance(first := summands[0], Sum) or (isinstance(first, Known) and names(first.value))
+    ):
+        return total([Product((first,)), *summands[1:]])
+    return total(summands)
 
 
 def plus(summands: Iterable[Tree], constant: Value) -> list[Tree]:

@@ -25,6 +25,8 @@ def proof(claim, assume=()):
             ["It is defined: a b ≥ 0", "Suppose instead that √(a b) > (a + b)/2.", "(a + b)²/4 < a b", "(a − b)²"],
         ),
         ("log(1 + x) >= x - x^2/2", "x >= 0", ["Case (a): x > 0.", "ξ²/(ξ + 1) ≥ 0", "mean value", "Case (b): x = 0."]),
+        ("log(x) >= 0", "log(x) >= 1", ["Write u = log(x). "]),
+        ("x^(3/2) >= 3*x/2 - 1/2", "x >= 0", ["Write r = √x", "But (2 r + 1) (r − 1)²/2 ≥ 0, since"]),
         ("0 <= x/(1 + x) < 1", "x >= 0", ["x/(x + 1) ≥ 0", "1/(x + 1) > 0"]),
     ],
 )

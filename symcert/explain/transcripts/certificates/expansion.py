@@ -10,8 +10,8 @@ from symcert.errors import UndecidedError
 from symcert.exact.column import Column
 from symcert.exact.relations import Relation
 from symcert.exact.sparse import Matrix
-from symcert.exact.syntax import Call, Comparison, Product, Sum, Tree
-from symcert.exact.values import ONE, ZERO, Value, denominator
+from symcert.exact.syntax import Call, Comparison, Tree
+from symcert.exact.values import ONE, Value, denominator
 from symcert.explain.transcripts.certificates.multipliers import Dual, Held
 from symcert.explain.transcripts.certificates.witness import Witness
 from symcert.explain.worked import Affine, Variables, pulls
@@ -20,7 +20,7 @@ from symcert.model.blocks import Block
 from symcert.model.losses import SQUARED
 from symcert.model.quadratic import Quadratic
 from symcert.model.requirement import Place
-from symcert.render.trees import is_negative, known, own, plus, signed, square, times, total
+from symcert.render.trees import is_negative, own, plus, signed, square, times, total
 from symcert.solvers.preimage import preimage
 
 
@@ -43,11 +43,6 @@ class Expansion:
         self.terms = [term for atom in self.dual.atoms for term in self._of_atom(atom)]
         self.terms += [self._of_constraint(held, name_of(held.place)) for held in self.dual.held]
         self.terms += [term for block, r in self.dual.r.items() for term in self._of_bounds(block, r)]
-
-    def total(self) -> Tree:
-        """As a product of one factor, the first term has its brackets like the others."""
-        first, *others = self.terms or [known(ZERO)]
-        return total([Product((first,)) if others and isinstance(first, Sum) else first, *others])
 
     def derivative(self, block: Block, k: int) -> Tree | Comparison | None:
         """That of the Lagrangian in one unknown, term by term and with its value. None if it has no terms."""

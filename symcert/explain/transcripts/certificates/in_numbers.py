@@ -23,7 +23,7 @@ from symcert.explain.transcripts.passages import (
     paragraphs,
 )
 from symcert.render.proof import Line, say
-from symcert.render.trees import known, plus, positive_first, total
+from symcert.render.trees import known, plus, positive_first, term_by_term, total
 from symcert.render.typesetting import inexact
 
 CASES = 4
@@ -69,7 +69,7 @@ def _by_identity(story: Story[Any], witness: Witness, is_first: bool) -> Passage
     """That no competitor does better, or that there is none. Only the first identity has the number (10)."""
     expansion = Expansion(witness, story.unknown, story.constraint)
     yield from story.multipliers(expansion)
-    terms, value, sense = expansion.total(), expansion.dual.value, story.problem.form.sense
+    terms, value, sense = term_by_term(expansion.terms), expansion.dual.value, story.problem.form.sense
     if witness.outcome == "infeasible":
         witness.needs(value, ">", "for the contradiction")
         yield from pending_signs(witness)

@@ -8,6 +8,7 @@ law of logarithms.
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from string import ascii_lowercase
+from typing import NamedTuple
 
 from symcert.errors import UndecidedError
 from symcert.exact.functions import Exponential, Radical
@@ -39,6 +40,11 @@ from symcert.signs.spelling import spelled_out
 
 _ROUTINE = ("defined", "evaluated", "bounded", "named", "rewritten", "log_of_product")
 """The laws that a reader can apply on being told their names."""
+
+
+class _Case(NamedTuple):
+    label: str
+    relation: Relation
 
 
 class Reasons(Algebra):
@@ -83,8 +89,10 @@ class Reasons(Algebra):
         given = self.all_of(one for one in refuted_by(refutation) if not denial_among([one], goal))
         return say("@, given @", reasons, given) if reasons and given else reasons
 
-    def told(self, goal: Relation | None, refutation: Refutation, is_claim: bool = False, case: str = "") -> Passages:
-        """Sentences that prove a goal, or without one reach a contradiction. Cases are lettered on from `case`."""
+    def told(
+        self, goal: Relation | None, refutation: Refutation, is_claim: bool = False, case: _Case | None = None
+    ) -> Passages:
+        """Sentences that prove a goal, or without one reach a contradiction, perhaps within a `case`."""
         if goal and has_laws(refutation) and (reason := self._clause(goal, refutation)):
             is_about_factors = any(isinstance(step, Factors) for step in in_order([refutation]))
             yield self._conclusion(goal, is_claim, reason, is_about_factors and BY_LOGARITHMS not in reason)
@@ -98,13 +106,15 @@ class Reasons(Algebra):
                 if sentence.line:
                     yield sentence.line
             if not isinstance(end, Split):
-                yield self._ending(goal, is_claim, end, sentences)
+                supposed = [Sentence((), (case.relation,), ())] if case else []
+                yield self._ending(goal, is_claim, end, [*supposed, *sentences])
                 return
             yield ("We take cases.",)
             for letter, (relation, branch) in zip(ascii_lowercase, open_cases(end)):
                 yield NEW_PARAGRAPH
-                yield say("Case (@): @.", case + letter, self.stated(relation))
-                yield from self.told(goal, branch, is_claim, case + letter)
+                inner = _Case((case.label if case else "") + letter, relation)
+                yield say("Case (@): @.", inner.label, self.stated(relation))
+                yield from self.told(goal, branch, is_claim, inner)
 
     @contextmanager
     def _scope(self) -> Iterator[None]:
@@ -170,7 +180,7 @@ class Reasons(Algebra):
         if is_evident(end) or not premises:
             older = self.all_of(premises[:-1])
             return say("That contradicts @.", older) if older else ("That is absurd.",)
-        truth = premises[-1].opposite()
+        truth = (end.relation if isinstance(end, Factors) else premises[-1]).opposite()
         stated = self.stated(truth) if isinstance(end, Combination) else compared(truth)
         return say("But @, @.", stated, super().because(truth, end))
 

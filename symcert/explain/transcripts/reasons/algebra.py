@@ -16,7 +16,7 @@ from symcert.explain.transcripts.passages import as_written, formulas
 from symcert.explain.transcripts.reasons.structure import is_evident, lemma_of, turned
 from symcert.render.proof import Line, joined, say
 from symcert.render.text import words
-from symcert.render.trees import Known, compared, known, positive_first, square, times, total, value_of
+from symcert.render.trees import Known, compared, known, positive_first, square, term_by_term, times, value_of
 from symcert.signs.building import uses
 
 _LONG = 60
@@ -181,16 +181,15 @@ class Algebra:
         return say("since $@ = @$@", value, equal, where)
 
     def _factor(self, relation: Relation) -> tuple[fmpq, Tree]:
-        """1 or −1, and the relation's value times that. One with `sides` is the greater side minus the lesser."""
-        for sign, form in (ONE, relation), (-ONE, turned(relation)):
-            if form.value in self.sides:
-                left, right = self.sides[form.value]
-                is_less = form.operator in ("<", "<=")
-                return (-sign, _minus(right, left)) if is_less else (sign, _minus(left, right))
-        return ONE, known(relation.value)
+        """1 or −1, and the relation's value times that, which is its greater side minus its lesser."""
+        sign = -ONE if relation.operator in ("<", "<=") else ONE
+        value = sign * relation.value
+        if value in self.sides:
+            return sign, _minus(*self.sides[value])
+        return sign, _minus(*self.sides[-value][::-1]) if -value in self.sides else known(value)
 
     def _sum(self, terms: Iterable[Term], scale: Value) -> Tree:
-        return total(positive_first([self._product(term, scale) for term in terms]))
+        return term_by_term(positive_first([self._product(term, scale) for term in terms]))
 
     def _product(self, term: Term, scale: Value) -> Tree:
         weight, factors = term.weight * scale, list[Tree]()
@@ -219,7 +218,8 @@ class Algebra:
             case Combination(terms):
                 facts = tuple(fact for term in terms for fact in term.facts)
                 given = say(", given @", self.all_of(facts)) if facts else ()
-                return say("@ expands to 0, yet is positive@", self._sum(terms, fmpq(1)), given)
+                _require_equal(positive := self._sum(terms, ONE), known(ZERO))
+                return say("@ expands to 0, yet is positive@", positive, given)
             case Split(value, branches):
                 cases = (say("if @, @", compared(Relation(value, s)), self.absurd(rest)) for s, rest in branches)
                 return say("there are cases (@)", joined(cases, "; "))

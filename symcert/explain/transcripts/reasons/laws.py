@@ -2,6 +2,7 @@
 
 from symcert.exact.functions import Exponential, Radical, exp, log
 from symcert.exact.laws import Slope, Step, mean_value
+from symcert.exact.printing import text
 from symcert.exact.relations import SYMBOLS, Relation
 from symcert.exact.syntax import Call, Comparison, Name, Negative, Number, Sum, Tree
 from symcert.exact.values import Value, derivative, substitute, symbol, variable_of
@@ -47,7 +48,8 @@ def by_law(step: Step, algebra: Algebra) -> Sentence:
         algebra.spell(gives[0].value, *sides)
     if step.law == "named":
         name, value = step.arguments
-        line = say("Write $@ = @$, so that @.", Name(name), value, algebra.all_of(gives[1:]))
+        facts = say(", so that @", algebra.all_of(gives[1:])) if gives[1:] else ()
+        line = say("Write $@ = @$@.", Name(name), value, facts)
     elif step.law in _OF_BOTH_SIDES:
         a, operator, b = step.arguments[:3]
         line = say(_OF_BOTH_SIDES[step.law], Comparison(known(a), operator, known(b)), algebra.stated(gives[0]))
@@ -65,7 +67,7 @@ def _sides(step: Step) -> tuple[Tree, Tree] | None:
     """The two sides of what a law gives, as a textbook has them."""
     match step.law, step.arguments:
         case "log_bound", (w, _):
-            is_simpler = variable_of(w - 1) is not None
+            is_simpler = len(text(w - 1)) <= len(text(w))
             return known(log(w)), known(w - 1) if is_simpler else Sum((known(w), Negative(Number("1"))))
         case "exp_bound", (w, *_):
             return known(exp(w)), known(exp(w) - step.deduction.gives[0].value)
