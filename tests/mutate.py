@@ -108,7 +108,8 @@ GROUPS = {
         "kernel/questions/predictions kernel/questions/pooling kernel/questions/scope exact/extended "
         "model/predictions/__init__ model/predictions/rules model/predictions/regression model/predictions/line "
         "model/predictions/planes model/predictions/isotonic model/predictions/density",
-        "explore/faults explore/predictions explore/questions explore/other_models model/claims",
+        "exact/polyhedra kernel/questions explore/faults explore/predictions explore/questions explore/other_models "
+        "model/claims",
     ),
 }
 """Some files of the package, and the files of their tests."""
