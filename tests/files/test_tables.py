@@ -4,6 +4,7 @@ import pytest
 from cases import fractions
 
 from symcert import InputError, read_table
+from symcert.files.tables import open_table
 
 X, Y = fractions(["0.1", "2", "-3"]), fractions(["1234.5", "0.25", "7"])
 CLEAN = "name,x,y\na,0.1,1234.5\nb,2,0.25\nc,-3,7\n"
@@ -47,6 +48,10 @@ def table(folder, content, names=("x", "y"), **keywords):
         "x y\n1 0.1 1234.5\n2 2 0.25\n3 -3 7\n",
         '"x","y"\n"0.1","1234.5",\n"2","0.25",\n"-3","7",\n',
         "| x | y |\n|---|---:|\n| 0.1 | 1234.5 |\n| 2 | 0.25 |\n| -3 | 7 |\n",
+        'x, y, note\n0.1, "1234.5", "a, b"\n2, "0.25", c\n-3, "7", d\n',
+        'x,y\n0.1,"1,234.5\n"\n2,0.25\n-3,7\n',
+        "x;y;note\n0.1;1234.5;a\n2;0.25;b\n-3;7;c\n\x1a",
+        "x y\na 0.1 1234.5\nb 2 0.25\nc -3 7\n",
         "x;y\n0,1;1\u00a0234,5\n2;1/4\n-3,0;7",
     ],
 )
@@ -73,6 +78,7 @@ def test_names(tmp_path):
         ("x;y;z\n1;1,234;0,5\n2;2;NA\n", None, ["1.234", "2"]),
         ('x,y\n1,"1,234"\n2,"1,234,567"\n', None, ["1234", "1234567"]),
         ('x,y\n"2,000.5","1,234"\n', None, ["1234"]),
+        ("x;y\n2.000,5;1.234\n", None, ["1234"]),
         ("x;y\n1;1.234\n2;2.000,5\n", None, ["1234", "2000.5"]),
     ],
 )
@@ -151,6 +157,7 @@ def test_a_table_read_without_names_has_its_header_in_the_first_full_row(tmp_pat
         ("R$ 0,50;R$ 2", "0.5 2"),
         ("1 234,567;2", "1234.567 2"),
         ("5,25-;1", "-5.25 1"),
+        ("8;$2", "8 2"),
         ("TRUE;false", "1 0"),
         ("19/20;20/21;1/2023;3", "19/20 20/21 1/2023 3"),
         ("1/2000;3/2000", "1/2000 3/2000"),
@@ -169,6 +176,18 @@ def test_units_and_groups(cells, y, tmp_path):
         ("x,y\n1,€1.200\n", "could be"),
         ("x,y\n1,$5\n2,€5\n", "line 3.*currency"),
         ("x,y\n1,5$5\n", "not a number"),
+        ("x,y\n1,$55)\n", "not a number"),
+        ("x,y\n1,($55\n", "not a number"),
+        ("x,y\n1,5\n2,5%\n", "line 3.*percent"),
+        ("x,y\n1,NA\n2,5%\n3,7\n", "line 2.*missing"),
+        ("| x | y |\n|---|---|\n| a | 1 |\n", "line 3.*not a number"),
+        ("x y\n1 2 kg\n2 3 kg\n", "ragged"),
+        ("x,y,z\n1,2\n3,4\n", "ragged"),
+        ('x,y,n\n0,0,"big\n1,2,b"\n3,1,c\n\n4,4,d\n', "line 3.*whole rows"),
+        ("x,y\n1,2\n\n7,not measured\n", "line 4.*not a number"),
+        ("x,y\n1,2\n\nNA,not measured\n", "line 4.*missing"),
+        ("name,x,y\na,1,2\n\nNew York,NA,NA\n", "line 4.*missing"),
+        ("name,x,y\na,1,2\n\nNew York,far,7\n", "line 4.*not a number"),
         *((f"x,y\n{a},1\n{b},2\n", "line 2.*date") for a, b in DATES),
         ("x,y\n18-24,1\n", "a range"),
         ("x,y\n1,2\n2,1\nabc,\n", "line 4"),
@@ -227,3 +246,37 @@ def test_an_encoding_may_be_given(tmp_path):
     for encoding, message in (None, "--encoding"), ("utf-8", "not in the encoding"), ("rot13", "unknown encoding"):
         with pytest.raises(InputError, match=message):
             table(tmp_path, content, ["вес"], encoding=encoding)
+
+
+@pytest.mark.parametrize(("cell", "decimal"), [("0,5", "point"), ("0.5", "comma"), ("12,34,567", "comma")])
+def test_a_cell_must_fit_the_decimal_mark_given(cell, decimal, tmp_path):
+    with pytest.raises(InputError, match="with the decimal mark"):
+        table(tmp_path, f"x;y\n1;{cell}\n", decimal=decimal)
+
+
+@pytest.mark.parametrize(("x", "y"), [("1", "1300"), ("0.5", "1.3")])
+def test_the_mark_of_another_table_counts_only_if_this_one_shows_none(x, y, tmp_path):
+    (path := tmp_path / "t.csv").write_text(f"x;y\n{x};1.300\n")
+    found = open_table(path, suggested_mark=",")
+    assert (list(found["y"]), found.decimal_comma) == (fractions([y]), y == "1300")
+
+
+def test_without_a_header_every_row_of_data_is_kept(tmp_path):
+    for content in "NA,NA\n1,2\n3,4\n", "Yields\nNA,NA\n1,2\n3,4\n":
+        with pytest.raises(InputError, match="row 1.*missing"):
+            table(tmp_path, content, ["1", "2"], header=False)
+    with pytest.raises(InputError, match="ragged"):
+        table(tmp_path, "1,2\n3,4,5\n", ["1", "2"], header=False)
+
+
+@pytest.mark.parametrize(("content", "names"), [("a,1\nb,2\n", ["1"]), ("2019,2020\n2019,2021\n5,6\n", ["2019"])])
+def test_a_number_is_no_name_for_a_column_of_its_like(content, names, tmp_path):
+    with pytest.raises(InputError, match="--no-header"):
+        table(tmp_path, content, names)
+
+
+def test_a_total_with_a_gap_is_dropped_only_if_such_rows_are(tmp_path):
+    content = "name,x,y\na,1.5,2\nb,2.25,7\nc,4,1\nTotal,7.75,\n"
+    assert table(tmp_path, content, drop_missing=True)[1] == [2, 7, 1]
+    with pytest.raises(InputError, match="totals"):
+        table(tmp_path, content)

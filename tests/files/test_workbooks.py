@@ -81,3 +81,23 @@ def test_the_worksheet_is_the_one_that_has_the_table(tmp_path):
     for names in ["x", "y"], []:
         with pytest.raises(InputError, match="--sheet"):
             read_table(path, names)
+
+
+def test_a_wrong_recorded_size_hides_no_row(tmp_path):
+    path = saved(workbook([1, 2], [2, 1], [4, 9]), tmp_path, (b'ref="A1:B4"', b'ref="A1:B2"'))
+    assert list(read_table(path)["y"]) == [2, 1, 9]
+
+
+def test_an_uncalculated_formula_is_found_after_a_gap_and_without_its_address(tmp_path):
+    zero = b"<v />", b"<v>0</v>"
+    addresses = [(f' r="{address}"'.encode(), b"") for address in ("1", "2", "A2", "B2")]
+    for x, changes in (None, [zero]), (1, [zero, *addresses]):
+        with pytest.raises(InputError, match=r"line 2 \(row 1\), column 'y': .*formula"):
+            read_table(saved(workbook([x, "=1+1"], [2, 3]), tmp_path, *changes), ["y"])["y"]
+
+
+def test_without_a_header_the_longest_row_gives_the_columns(tmp_path):
+    book = Workbook()
+    for row in [1], [2, 7]:
+        book.active.append(row)
+    assert list(read_table(saved(book, tmp_path), ["2"], header=False, drop_missing=True)["2"]) == [7]
