@@ -261,3 +261,42 @@ def test_a_kill_during_a_write_leaves_the_old_file(tmp_path):
 def test_a_name_that_gives_no_format_is_refused(tmp_path):
     with pytest.raises(InputError, match="must end in"):
         save(unequal(), tmp_path / "c.txt")
+
+
+def test_a_bare_solution_is_about_the_problem_given(tmp_path):
+    bare = "title: Mine\n" + PLAIN[PLAIN.index("  heights") :].replace("  ", "")
+    certificate = opened(tmp_path, bare, problem=Regression(**UNEQUAL))
+    assert (check(certificate).proved, certificate.title) == (True, "Mine")
+    for rest in "solution: {loss: 1}\n", PLAIN[: PLAIN.index("solution")]:
+        with pytest.raises(InputError, match="unknown key 'heights'"):
+            opened(tmp_path, bare + rest, problem=Regression(**UNEQUAL))
+
+
+def test_fractions_like_months_are_fractions_only_beside_a_solution(tmp_path):
+    text = "symcert: 1\nproblem: {kind: isotonic, x: [11/2023, 12/2023], y: [0, 1]}\n"
+    (path := tmp_path / "c.yaml").write_text(text)
+    with pytest.raises(InputError, match="dates"):
+        load_problem(path)
+    path.write_text(text + "solution: {heights: [0, 1]}")
+    assert load_problem(path).problem.m == 2
+
+
+def test_rows_and_halves_are_saved_whole(tmp_path):
+    problem = Regression([[0, 1], [2, 3]], [0, 1])
+    written = tree(Certificate(problem, heights=["1/2", "3"], slopes=[[4, 5], [6, 7]]))
+    assert written["problem"]["x"] == [["0", "1"], ["2", "3"]]
+    assert (written["solution"]["heights"], written["solution"]["slopes"]) == (["1/2", "3"], [["4", "5"], ["6", "7"]])
+
+
+@pytest.mark.parametrize("value", ["sqrt(t) - sqrt(t)", "0*log(t)", "1/t - 1/t"])
+def test_what_cancelled_in_a_solution_must_still_be_defined_after_saving(value, tmp_path):
+    problem = Program(["u"], minimize="exp(u) - u", parameters=["t"])
+    save(Certificate(problem, values={"u": value}, multipliers={}), tmp_path / "c.json")
+    assert check(load(tmp_path / "c.json")).status == "rejected"
+
+
+def test_one_case_keeps_its_assumption(tmp_path):
+    problem = Regression([0], [1], parameters=["t"])
+    case = {"assume": ["t > 0"], "solution": {"heights": [1], "slopes": [0], "multipliers": {}}}
+    save(Certificate(problem, cases=[case]), tmp_path / "c.json")
+    assert [failure.condition for failure in check(load(tmp_path / "c.json")).failures] == ["coverage"]

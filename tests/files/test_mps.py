@@ -69,6 +69,8 @@ def read(tmp_path):
         ),
         (FILE.replace("QUADOBJ\n", "QMATRIX\n Y X 1\n"), "p.qps"),
         (FILE.replace("QUADOBJ", " LO BND Z 2\nQSECTION COST").replace("NAME ", "NAME\n"), "p.qps"),
+        (FILE.replace("\n    Y", " $ a note\n\n* another\n    Y").replace("MI BND       Y", "MI BND Y 0"), "p.mps"),
+        (FILE.replace("2\n    X         Y                    1", "2 Y 1"), "p.qps"),
         ("\ufeff* Größe\n" + FILE, "p.mps"),
     ],
 )
@@ -107,6 +109,27 @@ def test_the_sense_and_a_negative_upper_bound(read):
         (" FX BND", " FR BND Y\n FX BND", ":27: .*upper bound 'inf', but the column already has another"),
         ("QUADOBJ", " LO BND Z 1\nQUADOBJ", ":28: .*lower bound '1', but"),
         ("QUADOBJ", "QSECTION LIM", ":28: .*quadratic constraint"),
+        ("* A comment", " OBJSENSE MAX", ":1: an MPS file starts with"),
+        ("Z         NEED                 1", "Z", ":15: expected a column"),
+        ("RANGES\n", "RHS\n", ":20: RHS repeats"),
+        ("ENDATA\n", "QMATRIX\nENDATA\n", ":32: QMATRIX repeats"),
+        ("RANGES\n", "RANGE\n", ":20: 'RANGE' is no section"),
+        ("ENDATA\n", "ENDATA\nOBJSENSE MAX\n", ":32: there is more after"),
+        ("ENDATA\n", "ENDATA\n Y Z 1\n", ":32: there is more after"),
+        ("NAME  ", "OBJSENSE MOST\nNAME  ", ":2: OBJSENSE must be"),
+        ("NAME  ", "OBJNAME LIM\nNAME  ", ":2: OBJNAME must name"),
+        ("* A comment", "*SENSE:Maximize", ":1: only this comment"),
+        ("Y         DOWNWARD             1", "Y DOWNWARD 1 LIM", ":14: expected a column"),
+        ("Y         DOWNWARD             1", "Y NEED 1", ":14: .*second entry in row 'NEED'"),
+        ("RHS       DOWNWARD             3", "RHS NEED 3", ":19: RHS gives row 'NEED' twice"),
+        ("RHS       DOWNWARD             3", "RHS DOWNWARD 3 IGNORED 1 LIM 2", ":19: expected a set's name"),
+        ("MI BND       Y", "LO BND Y 1e30", ":25: .*no variable can reach"),
+        ("1e30", "-inf", ":24: .*no variable can reach"),
+        ("MI BND       Y", "MX BND Y", ":25: expected LO, UP"),
+        ("MI BND       Y", "MI OTHER Y", ":25: .*second set"),
+        ("    Y         Y    ", " Y X 1\n Y Y", ":31: .*one triangle"),
+        ("    Y         Y    ", " X X 1\n Y Y", ":31: .*second entry"),
+        ("Y         Y                    4", "Y Y 4 Z", ":31: expected two columns"),
         ("ENDATA\n", "", "cut short"),
         ("QUADOBJ", "QMATRIX", ":30: .*symmetric"),
         ("QUADOBJ", "QCMATRIX LIM", ":28: .*quadratic constraints"),
@@ -116,3 +139,40 @@ def test_the_sense_and_a_negative_upper_bound(read):
 def test_a_fault_has_its_line_and_cause(read, old, new, message):
     with pytest.raises(InputError, match=f"p.mps.*{message}"):
         read(FILE.replace(old, new))
+
+
+def one_row(kind, side, span):
+    ranges = f"RANGES\n r {span}\n" if span else ""
+    return f"ROWS\n N c\n {kind} r\nCOLUMNS\n x r 1\nRHS\n c 0 r {side}\n{ranges}BOUNDS\n FR x\nENDATA\n"
+
+
+@pytest.mark.parametrize(
+    ("kind", "side", "span", "meant"),
+    [
+        ("G", 1, -2, "1 <= x <= 3"),
+        ("L", 1, 2, "-1 <= x <= 1"),
+        ("L", 1, "1e30", "x <= 1"),
+        ("E", 1, "0", "x == 1"),
+        ("E", 1, "inf", "x >= 1"),
+        ("E", 1, "-1e30", "x <= 1"),
+        ("L", "1e30", None, "x <= inf"),
+        ("G", "-Infinity", None, "x >= -inf"),
+        ("L", "9.9e29", None, "x <= 9.9e29"),
+    ],
+)
+def test_the_sides_of_a_row(read, kind, side, span, meant):
+    assert same_problem(read(one_row(kind, side, span)), Program(["x"], minimize="0", constraints={"r": meant})).holds
+
+
+@pytest.mark.parametrize(
+    ("kind", "side", "span"),
+    [("L", "-inf", None), ("G", "inf", None), ("E", "inf", None), ("E", "-inf", None), ("L", "inf", 1)],
+)
+def test_an_infinite_side_that_no_point_meets_is_not_left_out(read, kind, side, span):
+    with pytest.raises(InputError, match=r":7: .*cannot reach"):
+        read(one_row(kind, side, span))
+
+
+def test_the_objective_may_be_named(read):
+    problem = read("OBJNAME\n b\nROWS\n N a\n N b\nCOLUMNS\n x a 1 b 2\nRHS\n a 5 b 3\nENDATA\n")
+    assert same_problem(problem, Program(["x"], minimize="2*x - 3", bounds={"x": [0, None]})).holds

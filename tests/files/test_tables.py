@@ -263,7 +263,7 @@ def test_the_mark_of_another_table_counts_only_if_this_one_shows_none(x, y, tmp_
 
 def test_without_a_header_every_row_of_data_is_kept(tmp_path):
     for content in "NA,NA\n1,2\n3,4\n", "Yields\nNA,NA\n1,2\n3,4\n":
-        with pytest.raises(InputError, match="row 1.*missing"):
+        with pytest.raises(InputError, match=r"row 1.*missing"):
             table(tmp_path, content, ["1", "2"], header=False)
     with pytest.raises(InputError, match="ragged"):
         table(tmp_path, "1,2\n3,4,5\n", ["1", "2"], header=False)

@@ -41,6 +41,11 @@ def test_slips_of_punctuation_give_the_clean_tree(text):
     ("text", "meant"),
     [
         ("x: [(0, 0), (1，-1)]", [["0", "0"], ["1", "-1"]]),
+        ('x: [“a, b”, \'c "d"\', "e"]', ["a, b", 'c "d"', "e"]),
+        ("x: [max(a, min(b, c), d) , 2]", ["max(a, min(b, c), d)", "2"]),
+        ("x:\n- a: 1\n  b:[1，2]\n- c: d\n  e:f", [{"a": "1", "b": ["1", "2"]}, {"c": "d", "e": "f"}]),
+        ("x:\n  step[i]: [a[1], b[2]]", {"step[i]": ["a[1]", "b[2]"]}),
+        ("x:\n\ta:\n\t\tb: 1\n\tc: 2", {"a": {"b": "1"}, "c": "2"}),
         ("x: [24, 20]/19", "(24, 20)/19"),
         ("x: {a: (24, 20)/19, b: (1 + 2)/3}", {"a": "(24, 20)/19", "b": "(1 + 2)/3"}),
         (r"x: [h[1] > 0, max(a, b') < 1, \frac{1}{2}]", ["h[1] > 0", "max(a, b') < 1", r"\frac{1}{2}"]),
@@ -101,7 +106,14 @@ def test_lines_keep_their_numbers():
     assert from_yaml("```\nsolution:\n\theights:[1，\n\t\t2]\n\tloss:3\n```").line(("solution", "loss")) == 5
 
 
-@pytest.mark.parametrize("text", ["a:\n  b:\n\tc: 2", "a: {b: 1]", "a: [1", "Here:\n```\na: 1\n```"])
+@pytest.mark.parametrize(
+    "text", ["a:\n  b:\n\tc: 2", "a:\n  b: 1\n    + 1\n\tc: 2", "a: {b: 1]", "a: [1", "Here:\n```\na: 1\n```"]
+)
 def test_what_has_no_one_meaning_is_refused(text):
     with pytest.raises(InputError, match="not valid YAML"):
         from_yaml(text)
+
+
+def test_text_that_yaml_would_take_apart_is_written_in_quotes():
+    root = {"a": ["1, 2", "b: c", "d #e", "", " f", "- g"], "h": {"i": "[j]"}}
+    assert from_yaml(to_yaml(root)).root == root
