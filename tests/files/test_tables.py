@@ -185,6 +185,7 @@ def test_units_and_groups(cells, y, tmp_path):
         ("x,y,z\n1,2\n3,4\n", "ragged"),
         ('x,y,n\n0,0,"big\n1,2,b"\n3,1,c\n\n4,4,d\n', "line 3.*whole rows"),
         ("x,y\n1,2\n\n7,not measured\n", "line 4.*not a number"),
+        ("x,y\n1,2\n\nNA,\n", "line 4.*missing"),
         ("x,y\n1,2\n\nNA,not measured\n", "line 4.*missing"),
         ("name,x,y\na,1,2\n\nNew York,NA,NA\n", "line 4.*missing"),
         ("name,x,y\na,1,2\n\nNew York,far,7\n", "line 4.*not a number"),
@@ -269,7 +270,7 @@ def test_without_a_header_every_row_of_data_is_kept(tmp_path):
         table(tmp_path, "1,2\n3,4,5\n", ["1", "2"], header=False)
 
 
-@pytest.mark.parametrize(("content", "names"), [("a,1\nb,2\n", ["1"]), ("2019,2020\n2019,2021\n5,6\n", ["2019"])])
+@pytest.mark.parametrize(("content", "names"), [("a,1\nb,2\n", ["1"]), ("a,2020\nb,2021\n", ["2020"])])
 def test_a_number_is_no_name_for_a_column_of_its_like(content, names, tmp_path):
     with pytest.raises(InputError, match="--no-header"):
         table(tmp_path, content, names)
