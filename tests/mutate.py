@@ -109,7 +109,7 @@ GROUPS = {
         "model/predictions/__init__ model/predictions/rules model/predictions/regression model/predictions/line "
         "model/predictions/planes model/predictions/isotonic model/predictions/density",
         "exact/polyhedra kernel/questions explore/faults explore/predictions explore/questions explore/other_models "
-        "model/claims",
+        "model/claims model/predictions",
     ),
 }
 """Some files of the package, and the files of their tests."""
