@@ -17,7 +17,7 @@ from symcert.kernel import duality
 from symcert.model.solution import Part
 from symcert.solvers import planes
 from symcert.solvers.algebra import lifting, room
-from symcert.solvers.planes import active_set, cholesky, search
+from symcert.solvers.planes import active_set, doubles, newton, pool, search
 from symcert.solvers.planes.heights import Heights
 from symcert.solvers.planes.search import hints
 
@@ -275,19 +275,16 @@ def test_a_cut_that_is_slack_is_sifted_out(monkeypatch):
     assert heights(Regression(range(5), [0, 3, 0, 3, 9]), too_many) == [1, 1, 1, 3, 9]
 
 
-@pytest.mark.parametrize(
-    "settings", [{"_SMALL": 99}, {"_DENSE_SHARE": 0}, {"_DENSE_SIZE": 0}, {"_DENSE_SIZE": 0, "_SUPERNODAL_ENTRIES": 0}]
-)
-def test_each_factorisation_solves_its_system(settings, monkeypatch):
-    for name, value in ({"_SMALL": 0} | settings).items():
-        monkeypatch.setattr(cholesky, name, value)
-    rng = np.random.default_rng(0)
-    sites = np.array([rng.permutation(22)[:4] for _ in range(30)])
-    weights, coefficients, stiffness, right = rng.random(20), rng.normal(size=(30, 4)), rng.random(30), rng.random(20)
-    a = np.zeros((30, 22))
-    np.put_along_axis(a, sites, coefficients, axis=1)
-    system = np.diag(weights) + (a.T * stiffness @ a)[:20, :20]
-    assert system @ cholesky.factorise(weights, sites, coefficients, stiffness)(right) == pytest.approx(right)
+@pytest.mark.parametrize("loss", [{}, {"quantile": "3/4"}])
+def test_the_ways_of_a_large_search_reach_the_same_optimum(loss, monkeypatch):
+    problem = regression(*noisy(150, 2), **loss)
+    optimum = problem.loss(proved(problem))
+    monkeypatch.setattr(doubles, "_QHULL_POINTS", 0)
+    monkeypatch.setattr(newton, "_OVERRUN", 150)
+    monkeypatch.setattr(pool, "_CUTS_PER_UNKNOWN", 2)
+    monkeypatch.setattr(pool, "_LARGE_POOL", 0)
+    near = solve(problem, gap="1e-8").cases[0].solution
+    assert 0 < problem.loss(near) - optimum <= near.gap
 
 
 def test_threads_in_wide_floats_disturb_neither_each_other_nor_flint():

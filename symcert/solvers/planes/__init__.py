@@ -17,7 +17,8 @@ from symcert.solvers.planes.active_set import minimise
 from symcert.solvers.planes.heights import Heights
 from symcert.solvers.planes.objective import Objective
 from symcert.solvers.planes.one_plane import one_plane
-from symcert.solvers.planes.search import DivergedError, approaches, hints
+from symcert.solvers.planes.pool import DivergedError
+from symcert.solvers.planes.search import approaches, hints
 from symcert.solvers.planes.shape import Hint
 from symcert.solvers.planes.slopes import Slopes
 from symcert.solvers.rounding import to_float

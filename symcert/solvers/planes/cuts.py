@@ -87,3 +87,10 @@ def surrounding(sites: Sites, rows: Index, signs: Index | int = 1) -> tuple[Cuts
 
 def evaluated(sites: Index, coefficients: Array, heights: Array) -> Array:
     return np.asarray(np.einsum("nj,nj->n", coefficients, heights[sites]))
+
+
+def summed(groups: Index, amounts: Array, count: int) -> Array:
+    """As `np.bincount`, for floats of any width."""
+    total = np.zeros(count, amounts.dtype)
+    np.add.at(total, groups, amounts)
+    return total

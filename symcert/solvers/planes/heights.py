@@ -14,8 +14,10 @@ from symcert.solvers.planes.shape import Shape
 from symcert.solvers.planes.sites import Sites, tempered
 from symcert.solvers.planes.wide import Hulled, Wide
 
-_TRIES = 10
-"""Random simplices for each point, of which one or two surround it."""
+_TRIES, _MOST_TRIES = 10, 30
+"""Random simplices for each point, of which about one in six surrounds it. More save steps, but fill the factor."""
+_POINTS_PER_TRY = 200
+"""A large fit gains more by the steps."""
 
 
 class Heights(Shape):
@@ -66,11 +68,9 @@ def _local_simplices(sites: Sites, vectors: Array) -> Index:
     m, size = vectors.shape
     if m == size or size < 2:
         return np.empty((0, len(sites.frame) + 1), np.intp)
-    shares = vectors / abs(vectors.sum(axis=1, keepdims=True)).clip(TINY)  # under constant returns, the directions
-    position = np.linalg.svd(shares - shares.mean(axis=0), full_matrices=False)[0][:, :-1]
     reach = min(8 * (size - 1), m - 1)
-    neighbours = KDTree(position).query(position, range(2, reach + 2))[1]
-    points = np.repeat(np.arange(m), _TRIES)[:, None]
+    neighbours = KDTree(sites.positions).query(sites.positions, range(2, reach + 2))[1]
+    points = np.repeat(np.arange(m), np.clip(m // _POINTS_PER_TRY, _TRIES, _MOST_TRIES))[:, None]
     among = np.resize([reach, (reach + 1) // 2], points.shape)
     picks = np.random.default_rng(0).integers(among, size=(len(points), size))
     rows = np.hstack([points, neighbours[points, picks]])

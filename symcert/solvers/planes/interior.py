@@ -9,33 +9,20 @@ reached. With u the forces and t the excesses, the optimality conditions are
     each multiplier times its slack is 0.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 import numpy as np
 
 from symcert.exact.column import Array, Index
-from symcert.solvers.planes.cuts import evaluated
+from symcert.solvers.planes.cuts import evaluated, summed
+from symcert.solvers.planes.newton import Newton
 from symcert.solvers.planes.objective import Objective
 from symcert.solvers.planes.shape import Numbers
 
 _CORRECTORS = 2
 """Each costs a solve, which is cheap beside the factorisation. More than these rarely lengthen a step."""
+_PUT_BACK = 0.3
+"""The share of its old size that an overrun multiplier or slack keeps. The next step makes up for the difference."""
 _HEAVIER = 30
 """The barrier would fling light points far off, so they count as this times the gap until their own weight is more."""
-_GIVE = 0.62
-"""As a power of the rounding unit; 1e-10 in doubles. No cut grows stiffer than 1 over this, or the weights would be
-rounded away beside it. With more give, the last steps converge slowly."""
-_DAMPING = 8
-"""Rounding units of its own diagonal that are added to a system which may be singular, as under the quantile loss."""
-
-
-@dataclass(frozen=True)
-class _Direction:
-    values: Array
-    forces: Array
-    multipliers: Array  # of the sides, and then of the cuts
-    slacks: Array
 
 
 class InteriorPoint:
@@ -97,6 +84,11 @@ class InteriorPoint:
             raise FloatingPointError
         return total / (len(self.slacks) + len(self.side_slacks))
 
+    @property
+    def is_near_its_goal(self) -> bool:
+        """The steps that remain then serve only to meet the linear conditions."""
+        return self.total_gap < 2 * self.least_total
+
     def signs(self) -> Index:
         return np.where(self.coefficients[:, :1] < 0, -1, 1).ravel()
 
@@ -151,13 +143,16 @@ class InteriorPoint:
         self.sites, self.coefficients = self.sites[chosen], self.coefficients[chosen]
         self.multipliers, self.slacks = self.multipliers[chosen], self.slacks[chosen]
 
-    def step(self) -> float:
-        """Mehrotra's predictor and corrector, then Gondzio's correctors while they help. Returns the step's length."""
+    def step(self) -> tuple[float, Newton]:
+        """Mehrotra's predictor and corrector, then Gondzio's correctors while they help.
+
+        Returns the step's length, and the equations that it solved.
+        """
         gap = self.gap
         self.weights = np.maximum(self.terms.masses, np.minimum(self.weights, _HEAVIER * gap))
         if self.objective.shape.has_equalities:
             self.values[self.count] = gap / _HEAVIER
-        newton = _Newton(self)
+        newton = Newton(self)
         mu, s = newton.multipliers, newton.slacks
         move = newton.towards(-mu * s)
         length = newton.longest(move, 1e-9)
@@ -181,81 +176,13 @@ class InteriorPoint:
             raise FloatingPointError
         self.aim = self.values + move.values
         self.values, self.forces = self.values + length * move.values, self.forces + length * move.forces
-        mu, s, sides = mu + length * move.multipliers, s + length * move.slacks, len(self.distances)
+        mu, s = _moved(mu, length * move.multipliers, margin), _moved(s, length * move.slacks, margin)
+        sides = len(self.distances)
         self.distances, self.multipliers, self.side_slacks, self.slacks = mu[:sides], mu[sides:], s[:sides], s[sides:]
-        return length
+        return length, newton
 
 
-class _Newton:
-    """The linearised optimality conditions, reduced to the unknowns and factorised once."""
-
-    def __init__(self, state: InteriorPoint) -> None:
-        self.state, terms, mu, count = state, state.terms, state.multipliers, state.count
-        self.multipliers, self.slacks = np.append(state.distances, mu), np.append(state.side_slacks, state.slacks)
-        give = state.epsilon**_GIVE
-        masses = np.maximum(state.masses(state.sites, state.coefficients), mu)
-        self.stiffness = mu / (state.slacks + give * mu / masses)
-        self.loose = evaluated(state.sites, state.coefficients, state.values) + state.slacks
-        # A term's force changes by its softened stiffness times the change of its excess, plus a push.
-        softness = self._by_term(state.side_slacks / state.distances) + ~terms.curved * give / state.weights[terms.at]
-        share = 1 / (terms.curved + terms.stiffnesses * softness)
-        self.softened = share * terms.stiffnesses
-        reach = state.excess() + self._by_term(terms.signs * state.side_slacks)
-        self.unmet = self.softened * reach - share * terms.curved * state.forces
-        extra = state.weights - terms.masses
-        self.held_back = extra * (state.values[:count] - state.numbers.y[:count])
-        weights, damping = extra + summed(terms.at, self.softened, count), _DAMPING * state.epsilon
-        if len(terms.owners):
-            entries = (state.coefficients * state.coefficients * self.stiffness[:, None]).ravel()
-            weights += damping * (weights + summed(state.sites.ravel(), entries, len(state.values))[:count])
-        self.solve = state.numbers.factorise(weights, state.sites, state.coefficients, self.stiffness)
-        for c, z in enumerate(terms.covariates):
-            pull = self.softened * z
-            row = np.append(summed(terms.at, pull, count), (terms.covariates[: c + 1] * pull).sum(axis=1))
-            self.solve = _bordered(self.solve, row[:-1], row[-1], damping**_GIVE * 1e-4)
-
-    def _by_term(self, amounts: Array) -> Array:
-        return summed(self.state.terms.owners, amounts, len(self.state.forces))
-
-    def towards(self, change: Array) -> _Direction:
-        """The step that meets the linear conditions and changes each multiplier · slack by `change`."""
-        state, terms, count = self.state, self.state.terms, self.state.count
-        wanted, sides = change / self.multipliers, len(state.distances)
-        push, term_push = self.stiffness * (self.loose + wanted[sides:]), self.unmet
-        if sides:
-            term_push = term_push + self.softened * self._by_term(terms.signs * wanted[:sides])
-        right = -state.imbalance(state.forces + term_push, state.multipliers + push)
-        values = np.zeros_like(right)
-        found = self.solve(np.append(right[:count] - self.held_back, right[state.first_coefficient :]))
-        values[:count], values[state.first_coefficient :] = found[:count], found[count:]
-        forces = self.softened * state.along(values) + term_push
-        of_cuts = self.stiffness * evaluated(state.sites, state.coefficients, values) + push
-        multipliers = np.append(terms.signs * forces[terms.owners], of_cuts)
-        return _Direction(values, forces, multipliers, (change - self.slacks * multipliers) / self.multipliers)
-
-    def products(self, move: _Direction, length: float) -> Array:
-        return np.asarray((self.multipliers + length * move.multipliers) * (self.slacks + length * move.slacks))
-
-    def longest(self, move: _Direction, margin: float) -> float:
-        """At most 1, and leaving every multiplier and slack that fraction of its size."""
-        fall = min((move.multipliers / self.multipliers).min(), (move.slacks / self.slacks).min())
-        return 1 / max(1, -float(fall) / (1 - margin))
-
-
-def summed(groups: Index, amounts: Array, count: int) -> Array:
-    """As `np.bincount`, for floats of any width."""
-    total = np.zeros(count, amounts.dtype)
-    np.add.at(total, groups, amounts)
-    return total
-
-
-def _bordered(solve: Callable[[Array], Array], edge: Array, corner: float, damping: float) -> Callable[[Array], Array]:
-    """The solver of a symmetric system with one more row and column, which may depend on the others."""
-    response = solve(edge)
-    pivot = abs(corner - edge @ response) + damping * corner or 1
-
-    def bordered(right: Array) -> Array:
-        last = (right[-1] - response @ right[:-1]) / pivot
-        return np.append(solve(right[:-1]) - response * last, last)
-
-    return bordered
+def _moved(amounts: Array, changes: Array, margin: float) -> Array:
+    """Those that the step overran are put back."""
+    moved = amounts + changes
+    return np.where(moved < amounts * margin / 2, amounts * _PUT_BACK, moved)

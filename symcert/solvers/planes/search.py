@@ -5,62 +5,41 @@ from contextlib import suppress
 
 import numpy as np
 
-from symcert.exact.column import Array, Index
+from symcert.exact.column import Array
 from symcert.exact.precision import precision
-from symcert.progress import report
 from symcert.solvers.planes.cuts import evaluated
 from symcert.solvers.planes.interior import InteriorPoint
 from symcert.solvers.planes.objective import Objective
-from symcert.solvers.planes.shape import Hint, Numbers
+from symcert.solvers.planes.pool import ACTIVE, Seeds, admit, hint_at, started, steps
+from symcert.solvers.planes.shape import Hint
 
 _WIDER = 192, 384, 768
 """The bits of the searches that follow if one in doubles was not enough."""
 _TINY_FIT = 20
 """Points up to which exact corrections are quicker than a wider search."""
-_STEPS = 150
-"""And one more for each bit. Thirty to sixty are usual."""
 _SPARE_STEPS = 6
 """That may follow the final gap."""
-_FIRST_SLACK = _FIRST_GAP = _NEW_SLACK = 0.03
-"""Of a cut, in units of the spread. Much less blocks the first steps, and much more takes steps to work off."""
-_NEARLY = 1e-3
-"""Responses that violate no cut by more than this are their own fit but for so little."""
 _MOST_MARGIN = 1e-8
 """For a gap the bounds on heights are tightened, so that rounded planes still meet them, but by no more than this."""
 _INDISTINCT, _MANY = 1e-9, 1000
 """Within so small a gap for each point, a check must evaluate every pair in a face, which is slow for many points."""
 _FLATTENING = 30
 """Making the faces flat widens the gap by up to about this factor."""
-_DIVERGED = 1e9
-"""Forces are of size 1. One that passes this shows that the bounds on the heights cannot all be met."""
 
 # Tolerances, as powers of the rounding unit, with their values in doubles.
-_VIOLATED = 0.69
-"""1e-11. A smaller violation may be a rounding error of the hull, and its cut would come and go for ever."""
 _TIGHT = 0.44
 """1e-7. At the rough gap an active cut has less slack than this, and an inactive one nearly always more."""
 _ROUGH_GAP, _FINAL_GAP = 0.81, 1.13
 """1e-13 and 1e-18. Below the last, the slacks of active cuts are lost in rounding errors."""
 _BALANCED = 0.62
 """1e-10. The exact stage makes up for what is left, which can take a weak multiplier below 0."""
-_ACTIVE = -0.125
-"""100. The firmness from which a cut enters a hint. One whose slack and multiplier both vanish stays near 1."""
-
-_Seeds = tuple[Index, Array]
-
-
-class DivergedError(Exception):
-    """The bounds seem to conflict. The cuts of this hint probably show it."""
-
-    def __init__(self, hint: Hint) -> None:
-        self.hint = hint
 
 
 def hints(objective: Objective) -> Iterator[Hint]:
     """Ever more precise guesses at the optimum, of which the first is nearly always right."""
     shape = objective.shape
     seeds = shape.seeds(doubles := shape.doubles())
-    yield (hint := _search(_started(objective, doubles, seeds)))
+    yield (hint := _search(started(objective, doubles, seeds)))
     for bits in _WIDER if shape.problem.m > _TINY_FIT else ():
         with precision(bits):
             if (numbers := shape.wider(hint.bases, bits)) is None:
@@ -68,7 +47,7 @@ def hints(objective: Objective) -> Iterator[Hint]:
             state = _head_start(objective, seeds, bits) if bits == _WIDER[0] else None
             if state is None:
                 cuts = shape.exactly(seeds[0], np.ones(len(seeds[0]), np.intp))[0]
-                state = _started(objective, numbers, (cuts.sites, cuts.in_floats(numbers.ratios)))
+                state = started(objective, numbers, (cuts.sites, cuts.in_floats(numbers.ratios)))
             hint = _search(state)
         yield hint
 
@@ -81,12 +60,12 @@ def approaches(objective: Objective, gap: float) -> Iterator[Hint]:
     shape = objective.shape
     seeds = shape.seeds(doubles := shape.doubles())
     margin = min(gap / (10 * len(objective.at)), _MOST_MARGIN)
-    yield from _approaches(state := _started(objective, doubles, seeds, margin), gap)
+    yield from _approaches(state := started(objective, doubles, seeds, margin), gap)
     if (
         not shape.exactly(state.sites, state.signs())[1].all()
         and (numbers := shape.wider(doubles.bases, doubles.bits)) is not None
     ):
-        yield from _approaches(_started(objective, numbers, seeds, margin), gap)
+        yield from _approaches(started(objective, numbers, seeds, margin), gap)
 
 
 def _approaches(state: InteriorPoint, gap: float) -> Iterator[Hint]:
@@ -97,12 +76,12 @@ def _approaches(state: InteriorPoint, gap: float) -> Iterator[Hint]:
     problem = state.objective.shape.problem
     flat = gap < _INDISTINCT * problem.m and problem.m > _MANY and problem.ridge == 0 and not problem.height_bounds.any
     gap /= _FLATTENING if flat else 1
-    steps, spare = _steps(state), _SPARE_STEPS
+    walk, spare = steps(state), _SPARE_STEPS
     while spare > 0:
         state.least_total = gap / 4
         with np.errstate(all="ignore"):
             try:
-                settled = next(steps)
+                settled = next(walk)
             except ArithmeticError:
                 break
             seeming = _seeming_gap(state) if state.total_gap < gap else np.inf
@@ -118,7 +97,7 @@ def _hints_here(state: InteriorPoint, flat: bool) -> Iterator[Hint]:
     for heights in [_raised(state), state.heights] if flat else [state.heights]:
         with np.errstate(all="ignore"):
             state.numbers.cuts(heights)
-        yield _hint(state)
+        yield hint_at(state)
 
 
 def _seeming_gap(state: InteriorPoint) -> float:
@@ -135,13 +114,13 @@ def _seeming_gap(state: InteriorPoint) -> float:
     return float(state.total_gap + unmet + violations @ (pulls[sites[:, 0]] + violations) + unbalanced)
 
 
-def _head_start(objective: Objective, seeds: _Seeds, bits: int) -> InteriorPoint | None:
+def _head_start(objective: Objective, seeds: Seeds, bits: int) -> InteriorPoint | None:
     """A wide search whose early steps, which are the dearest, were taken in ordinary floats, if those could."""
     shape = objective.shape
-    state = _started(objective, shape.doubles(), seeds)
+    state = started(objective, shape.doubles(), seeds)
     with np.errstate(all="ignore"), suppress(ArithmeticError):
         for next_bits, gap in (state.numbers.bits, 1e-6), (bits, 1e-12):
-            for _ in _steps(state):
+            for _ in steps(state):
                 if _has_converged(state, gap):
                     break
             state.adopt(shape.wider(state.numbers.bases, next_bits) or state.numbers)
@@ -156,44 +135,15 @@ def _search(state: InteriorPoint) -> Hint:
         with suppress(ArithmeticError):  # what the method has reached is still a hint
             _converge(state, state.epsilon**_ROUGH_GAP)
             # Cuts straight to the corners of faces follow from the others, but make the exact stage's best basis.
-            _admit(state, _raised(state), -(state.epsilon**_TIGHT))
+            admit(state, _raised(state), -(state.epsilon**_TIGHT))
             for _ in range(_SPARE_STEPS):  # while some cut is not clearly active, or the forces do not balance
                 _converge(state, state.epsilon**_FINAL_GAP)
                 balanced = abs(state.imbalance(state.forces, state.multipliers)).max() < state.epsilon**_BALANCED
-                if balanced and (state.firmness() > state.epsilon ** (2 * _ACTIVE)).all():
+                if balanced and (state.firmness() > state.epsilon ** (2 * ACTIVE)).all():
                     break
             state.numbers.cuts(_raised(state))
-        state.keep(state.firmness() > state.epsilon**_ACTIVE)
-        return _hint(state)
-
-
-def _hint(state: InteriorPoint) -> Hint:
-    terms, limited = state.terms, np.zeros(len(state.forces), np.intp)
-    with np.errstate(all="ignore"):
-        passed = terms.signs * ((terms.stiffnesses * state.excess())[terms.owners] - terms.limits) < 0
-        firmness = state.side_firmness()
-    # Where a force jumps, both limits may seem to be reached. The one that is more clearly so is written last.
-    reached = np.flatnonzero(np.where(terms.curved[terms.owners], passed, firmness < state.epsilon**_ACTIVE))
-    reached = reached[np.argsort(-firmness[reached])]
-    limited[terms.owners[reached]] = -terms.signs[reached]
-    bases, bits = state.numbers.bases.copy(), state.numbers.bits
-    return Hint(state.sites, state.signs(), state.multipliers, bases, state.values, state.forces, limited, bits)
-
-
-def _started(objective: Objective, numbers: Numbers, seeds: _Seeds, margin: float = 0) -> InteriorPoint:
-    """From the seeds, and the hull's cuts at points that have none; or from nothing, if y is the optimum."""
-    report(f"search in {numbers.bits} bits: the first hull")
-    state = InteriorPoint(objective, numbers, _FIRST_GAP, margin)
-    with np.errstate(all="ignore"):
-        sites, shares = numbers.cuts(state.heights)
-        worst = float(evaluated(sites, shares, state.values).max(initial=0)) if objective.shape.problem.is_plain else 1
-        unseeded = ~np.isin(sites[:, 0], seeds[0][:, 0])
-        sites, shares = np.vstack([seeds[0], sites[unseeded]]), np.vstack([seeds[1], shares[unseeded]])
-        new = state.unseen(sites, shares) & (worst > state.epsilon**_VIOLATED)
-        # Where y is very nearly feasible, the fit is as near to it, and the search starts on that scale.
-        scale, room = min(worst / _NEARLY, 1), -evaluated(sites[new], shares[new], state.values).astype(float)
-        state.add(sites[new], shares[new], _FIRST_SLACK * scale + (1 - scale) * room.clip(0), _FIRST_GAP * scale**2)
-    return state
+        state.keep(state.firmness() > state.epsilon**ACTIVE)
+        return hint_at(state)
 
 
 def _has_converged(state: InteriorPoint, gap: float) -> bool:
@@ -202,50 +152,9 @@ def _has_converged(state: InteriorPoint, gap: float) -> bool:
 
 
 def _converge(state: InteriorPoint, gap: float) -> None:
-    for settled in _steps(state):
+    for settled in steps(state):
         if settled and _has_converged(state, gap):
             return
-
-
-def _steps(state: InteriorPoint) -> Iterator[bool]:
-    """After each step, trade the cuts that have gone slack for those that the hull finds violated.
-
-    Yields whether the step was long and left none violated. Raises FloatingPointError when the steps run out.
-    """
-    for step in range(_STEPS + state.numbers.bits):
-        length = state.step()
-        report(f"search in {state.numbers.bits} bits: {len(state.slacks)} inequalities, gap {state.gap:.0e}")
-        if abs(state.forces).max() > _DIVERGED:
-            raise DivergedError(_hint(state))
-        _thin(state, step)
-        # Cuts that are violated a little further on are added before they can block a step.
-        ahead = (state.values + state.aim)[: len(state.heights)] / 2
-        added = _admit(state, ahead, state.epsilon**_VIOLATED)
-        yield length > 0.9 and not added
-    raise FloatingPointError
-
-
-def _thin(state: InteriorPoint, step: int) -> None:
-    """Keep the factorisation cheap. Only a crowded pool is thinned boldly, and only early, or cuts come and go."""
-    crowded = len(state.slacks) > 2 * state.count
-    state.keep(state.firmness() > (0.5 if crowded and step < 30 else 0.005))
-    if crowded and step < 15 and state.gap > 1e-5:
-        # A large face gathers far more cuts than it needs, and the strong ones easily take over from the weak.
-        centres, flows = state.sites[:, 0], state.multipliers.astype(float)
-        state.keep(flows > np.bincount(centres, flows)[centres] / 10)
-
-
-def _admit(state: InteriorPoint, heights: Array, threshold: float) -> int:
-    """Add, well centred, the hull's new cuts whose values pass the threshold, and count them."""
-    sites, shares = state.numbers.cuts(heights)
-    values = evaluated(sites, shares, state.values)
-    if (new := (evaluated(sites, shares, heights) if threshold > 0 else values) > threshold).any():
-        new[new] = state.unseen(sites[new], shares[new])
-        # The slack is about the size of the violation. With far more the cut is too soft to undo that.
-        least, size = state.gap / state.masses(sites[new], shares[new]), values[new].astype(float)
-        slacks = np.minimum(_NEW_SLACK * np.sqrt(least), 10 * abs(size) if threshold > 0 else np.inf)
-        state.add(sites[new], shares[new], np.max([slacks, size / 3, -size, least], axis=0), state.gap)
-    return int(new.sum())
 
 
 def _raised(state: InteriorPoint) -> Array:

@@ -41,8 +41,11 @@ class Numbers(Protocol):
 
     def ratios(self, tops: Array, bottoms: Array | int) -> Array: ...
 
-    def cuts(self, heights: Array, /) -> tuple[Index, Array]:
-        """The sites and coefficients of the cuts that these values come nearest to violating."""
+    def cuts(self, heights: Array, /, roughly: bool = False) -> tuple[Index, Array]:
+        """The sites and coefficients of the cuts that these values come nearest to violating.
+
+        If asked `roughly`, it may miss some, and leave the `bases` as they were.
+        """
 
     def factorise(self, weights: Array, sites: Index, coefficients: Array, stiffness: Array) -> Callable[..., Array]:
         """The solver of W + Aᵀ diag(stiffness) A, where A has a row per cut."""

@@ -6,6 +6,7 @@ at every site v, and the Jensen inequalities (6) need no second form for bounds.
 leading 1 is a 0, and the same holds.
 """
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ from symcert.solvers.scaling import integers
 
 _OUTLYING = 30
 """Interquartile ranges beyond a quartile."""
+_STEEPEST = 10**12
+"""Under constant returns a point's coordinates may add up to 0. None counts as more than this times their sum."""
 
 
 class Sites:
@@ -50,6 +53,16 @@ class Sites:
         spread = fmpq(max(abs(heights[: self.m]).max(), *forced, 0), scale * y_scale)
         self.spread = max(spread, reach(problem, self.origin)) or fmpq(1, y_scale)
         self.levelled = levelled / self.spread
+
+    @cached_property
+    def positions(self) -> Array:
+        """The points in floats, spread alike in every direction. Under constant returns, only their directions."""
+        vectors = self.framed[: self.m, self.frame < self.m]
+        if vectors.shape[1] < 2:
+            return np.zeros((self.m, 1))
+        totals = np.maximum(abs(vectors.sum(axis=1)), abs(vectors).max(axis=1) // _STEEPEST + 1)
+        shares = np.asarray(vectors / totals[:, None], float)
+        return np.asarray(np.linalg.svd(shares - shares.mean(axis=0), full_matrices=False)[0][:, :-1])
 
     def slopes(self, planes: list[Column]) -> tuple[Column, ...]:
         """The problem's slopes for a plane at each point: as near 0 as may be along a coordinate that was dropped."""

@@ -10,6 +10,7 @@ from symcert.exact.column import Array, Column, Index
 from symcert.model.linear import ones, zeros
 from symcert.model.regression import Regression
 from symcert.model.solution import Solution
+from symcert.solvers.planes.cholesky import Cholesky
 from symcert.solvers.planes.cuts import Cuts
 from symcert.solvers.planes.doubles import Doubles, lowest_sites
 from symcert.solvers.planes.objective import largest
@@ -100,11 +101,11 @@ class Slopes(Shape):
 class _InDoubles:
     bits = Doubles.bits
     ratios = staticmethod(Doubles.ratios)
-    factorise = staticmethod(Doubles.factorise)
 
     def __init__(self, shape: Slopes) -> None:
         self.shape, self.m, self.x = shape, shape.problem.m, shape.floats
         self.y, self.bases = np.zeros(shape.count + 1), np.empty((self.m, 0), np.intp)
+        self.factorise = Cholesky(np.tile(self.x, (shape.problem.d + 1, 1))).factorise
 
     def rows(self, i: Index, j: Index) -> tuple[Index, Array]:
         """The cuts of these pairs, and under constant returns those with the origin."""
@@ -114,7 +115,7 @@ class _InDoubles:
             signs, rises = np.append(signs, np.repeat([1, -1], m)), np.vstack([rises, -self.x, self.x])
         return self.shape.sites(i, j), np.column_stack([signs, -np.ones(len(i)), rises])
 
-    def cuts(self, values: Array) -> tuple[Index, Array]:
+    def cuts(self, values: Array, roughly: bool = False) -> tuple[Index, Array]:
         """For each plane, the pair with the point that is furthest below it."""
         heights, slopes = values[: self.m], values[self.m : -1].reshape(-1, self.m).T
         normals = np.column_stack([-slopes, (slopes * self.x).sum(axis=1) - heights, np.ones(self.m)])

@@ -1,12 +1,11 @@
 """The exact hull, and floats of hundreds of bits, for data whose faces turn on what ordinary floats cannot see."""
 
-from collections.abc import Callable
-
 import numpy as np
 from flint import arf
 
 from symcert.exact.column import Array, Column, Index
 from symcert.solvers.algebra.room import NoRoomError
+from symcert.solvers.planes.cholesky import Cholesky, Solver
 from symcert.solvers.planes.doubles import Doubles
 from symcert.solvers.planes.hull import Hull
 from symcert.solvers.planes.sites import Sites
@@ -35,14 +34,17 @@ class Hulled:
 
     bits = Doubles.bits
     ratios = staticmethod(Doubles.ratios)
-    factorise = staticmethod(Doubles.factorise)
 
     def __init__(self, sites: Sites, bases: Index) -> None:
         self.hull = Hull(sites, bases)
         self.bases = self.hull.bases
         self.y = self.ratios(*integers(sites.levelled))
+        self._cholesky = Cholesky(sites.positions)
 
-    def cuts(self, heights: Array) -> tuple[Index, Array]:
+    def factorise(self, weights: Array, sites: Index, coefficients: Array, stiffness: Array) -> Solver:
+        return self._cholesky.factorise(weights, sites, coefficients, stiffness)
+
+    def cuts(self, heights: Array, roughly: bool = False) -> tuple[Index, Array]:
         shift = self.bits + abs(self.hull.sites.vectors).max().bit_length()  # rays have heights per unit of x
         cuts = self.hull.descend(Column(_whole(height, shift) for height in heights.tolist()))[1]
         return cuts.sites, cuts.in_floats(self.ratios)
@@ -59,8 +61,7 @@ class Wide(Hulled):
     def ratios(tops: Array, bottoms: Array | int) -> Array:
         return np.asarray(_wide(tops) / _wide(bottoms))
 
-    @staticmethod
-    def factorise(weights: Array, sites: Index, coefficients: Array, stiffness: Array) -> Callable[[Array], Array]:
+    def factorise(self, weights: Array, sites: Index, coefficients: Array, stiffness: Array) -> Solver:
         """Symmetric elimination, each time of the point with the fewest neighbours."""
         m, count = len(weights), sites.max(initial=len(weights)) + 1
         _require_small(count * count // 2)
