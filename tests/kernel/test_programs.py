@@ -59,6 +59,7 @@ def test_convexity_is_decided_as_by_the_principal_minors(seed):
         ("t*u^2 + u*v + v^2/(4*t + 1)", "t == 0", False),
         ("t*u^2 + t*u*v + (2*t - 1)*v^2", "t*(t - 1) == 0", False),
         ("t*u^2 + t*u*v + (1 - t)*v^2", "t*(t - 1) == 0", False),
+        ("t*u^2 - u*v + v^2", "t*(t - 1) == 0", False),
         ("t*u^2 + t*u*v + v^2", "t*(t - 1) == 0", True),
     ],
 )

@@ -124,6 +124,18 @@ def test_elimination_stops_at_its_limit(monkeypatch):
         kernel.curvature(exact(gram(0, 40)))
 
 
+def test_pivots_that_were_not_reached_prove_nothing(monkeypatch):
+    monkeypatch.setattr(limits, "SPLITS", 1)
+    problem = Program(["u", "v"], minimize="u^2 + t*v^2", parameters=["t"])
+    assert check(Certificate(problem, values={"u": 0, "v": 0}, multipliers={})).status == "undecided"
+
+
+def test_a_large_matrix_with_margins_of_zero_is_convex():
+    """Σ (v_k − v_(k+1))² is least, at 0, wherever all are equal."""
+    differences = np.diff(np.eye(20, dtype=int), axis=0)
+    assert solve(Program.from_arrays(differences.T @ differences, [0] * 20)).loss == 0
+
+
 def test_a_factor_that_is_too_wide_for_machine_integers_is_ignored():
     assert not len(kernel._gram(Matrix.of([{0: 1}], 2**20 + 1)).rows)
 
