@@ -156,11 +156,13 @@ def test_only_what_is_proved_is_exported():
 @pytest.mark.parametrize(
     "problem",
     [
-        Regression(x=range(2001), y=range(2001)),
-        Isotonic(x=[[k, k] for k in range(400)], y=range(400)),
-        Density(x=range(1, 2002)),
+        Regression(x=range(501), y=range(501)),
+        Isotonic(x=[[k, k] for k in range(301)], y=range(301)),
+        Density(x=range(1, 502)),
         Program([f"v{k}" for k in range(31)], minimize=0),
         Program(["v"], minimize=0, constraints=["v >= 0"] * 201),
+        Program([f"v{k}" for k in range(30)], minimize=0, constraints=["v1 >= 0"] * 101),
+        Isotonic(x=range(25), y=["t"] * 25, parameters=["t"]),  # 24 neighbours, but 300 pairs
     ],
 )
 def test_a_large_problem_is_refused_before_it_is_checked(problem):

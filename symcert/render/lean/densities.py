@@ -10,7 +10,8 @@ from symcert.model.density import Density
 from symcert.render.lean.claims import numerical
 from symcert.render.lean.writing import filled, lines, record, require_at_most, template
 
-_ROWS = 2000
+_ROWS = 500
+"""The largest density that Lean has been seen to finish. It took over a gigabyte."""
 
 
 def require_small(problem: Density) -> None:

@@ -22,8 +22,11 @@ from symcert.render.lean.claims import numerical
 from symcert.render.lean.writing import filled, lines, optional, record, require_at_most, template, term
 from symcert.render.subgradients import with_subgradients
 
-_ENTRIES, _PRODUCTS, _PAIRS = 4000, 400_000, 6000
-"""The most entries of the data, products in all the pairs, and pairs that Lean's kernel has in memory at once."""
+_ENTRIES, _PRODUCTS = 1000, 360_000
+"""The most entries of the data, and products in all the pairs. They admit 500 rows on a line and 300 in the plane,
+which are the largest fits that Lean has been seen to finish, in minutes."""
+_PAIRS = 6000
+"""The most pairs that Lean's kernel has in memory at once."""
 _TIES = """ ∧
     (problem.loss f = (least : R) → ∀ i < problem.n, problem.fitted f i = problem.fitted (R := R) fit.cast i)"""
 

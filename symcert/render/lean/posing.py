@@ -69,7 +69,7 @@ class Posed:
             return [*self.typed.values()]
         found: list[Comparison | Relation] = []
         for family in self.form.families:
-            for k, g in enumerate(family.rows(_keys(family)).at(self.general)):
+            for k, g in enumerate(family.rows(written_rows(family)).at(self.general)):
                 typed = self.typed.get(family.name(k)) if isinstance(family, Listed) else None
                 found.append(typed or Relation(g, "==" if family.equalities else "<="))
         for block, own in self.unknowns.items():
@@ -85,7 +85,7 @@ class Posed:
         for family in self.form.families:
             keys, amounts = family.multipliers(solution)
             stated = dict(zip(zip(*keys), amounts))
-            found += [Multiplier(stated.get(key, ZERO)) for key in zip(*_keys(family))]
+            found += [Multiplier(stated.get(key, ZERO)) for key in zip(*written_rows(family))]
         for block, r in self._left(solution):
             found += [Multiplier(-side * r[int(k)], True) for side, bound in block.bounds() for k in bound.index]
         return found
@@ -108,5 +108,6 @@ class Multiplier:
     if_positive: bool = False
 
 
-def _keys(family: Family) -> Keys:
+def written_rows(family: Family) -> Keys:
+    """The statement has every pair, and not only those that imply the rest."""
     return family.every_pair() if isinstance(family, Pairs) else family.enough()

@@ -20,10 +20,11 @@ from symcert.model.solution import Solution
 from symcert.render.lean.arguments import Argument, by_expansion
 from symcert.render.lean.claims import LOSS, in_unknowns, relations_of
 from symcert.render.lean.formulas import FALSE, Expr, Formula, Formulas, all_of, any_of, applied, unused
-from symcert.render.lean.posing import Posed
+from symcert.render.lean.posing import Posed, written_rows
 from symcert.render.lean.writing import require_at_most
 
-_VARIABLES, _CONSTRAINTS, _CASES = 30, 200, 100
+_VARIABLES, _CONSTRAINTS, _COEFFICIENTS, _CASES = 30, 200, 3000, 100
+"""The checker of algebra.lean scans its facts at each step, so its work grows faster than the constraints."""
 
 Part = tuple[Formula, str]
 """A statement with its proof."""
@@ -31,10 +32,11 @@ Part = tuple[Formula, str]
 
 def require_small(problem: Problem) -> None:
     blocks = problem.form.blocks
-    require_at_most(_VARIABLES, sum(block.size for block in blocks), "the number of variables")
+    require_at_most(_VARIABLES, variables := sum(block.size for block in blocks), "the number of variables")
     bounds = sum(len(bound.index) for block in blocks for _, bound in block.bounds())
-    rows = sum(len(family.enough()[0]) for family in problem.form.families)
+    rows = sum(len(written_rows(family)[0]) for family in problem.form.families)
     require_at_most(_CONSTRAINTS, rows + bounds, "the number of constraints")
+    require_at_most(_COEFFICIENTS, variables * (rows + bounds), "variables × constraints")
 
 
 def body(certificate: Certificate, theorem: str) -> str:
