@@ -79,6 +79,13 @@ def test_long_columns_with_runs_and_zeros(monkeypatch, seed):
         Column(i[:257]) + Column(i[:258])
 
 
+def test_a_single_entry_meets_every_chunk_and_only_a_late_one_overflows(monkeypatch):
+    monkeypatch.setattr(arrays, "_CHUNK", 2)
+    tops = [1, 2, 3, 2**63 - 1, 5]
+    assert (Column(np.array(tops)) + 1).values() == [top + 1 for top in tops]
+    assert (Column([1, 1]) * 7).values() == (Column([7]) * Column([1, 1])).values() == [7, 7]
+
+
 @pytest.mark.parametrize("edge", [2**31 - 1, 2**31, -(2**31) - 1])
 def test_a_tally_at_the_edge_of_short_integers(edge):
     assert [c.values() for c in tally(Column([edge, 0, edge]))] == [sorted([0, edge]), [1, 2] if edge > 0 else [2, 1]]

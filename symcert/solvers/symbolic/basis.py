@@ -69,7 +69,7 @@ class Basis:
         found = _substituted(self._steps, held)
         others = {w: entry for w, entry in push.items() if w in self._factored}
         for z, value in found.items():
-            _add(others, value, {w: entry for w, entry in self.columns[z].items() if w in self._factored})
+            add_multiple(others, value, {w: entry for w, entry in self.columns[z].items() if w in self._factored})
         found |= others
         for exchange in self._exchanges:
             _follow(found, *exchange)
@@ -91,11 +91,11 @@ class Basis:
                 found.add(z)
         return found
 
-    def exchange(self, leaving: int, entering: int, levels: Sparse | None = None) -> None:
-        """Make one unknown basic in place of another. Any `levels`, which are a `response`, are brought up to date."""
+    def exchange(self, leaving: int, entering: int, *responses: Sparse) -> None:
+        """Make one unknown basic in place of another. Any results of `response` are brought up to date in place."""
         rates = self.rates(entering)
         self._exchanges.append((leaving, entering, rates))
-        if levels is not None:
+        for levels in responses:
             _follow(levels, leaving, entering, rates)
             self.effort.spend(len(rates) * cost(rates[leaving]))
         del self.basic[leaving]
@@ -117,7 +117,7 @@ def _substituted(steps: list[Step], right: Sparse) -> Sparse:
     right, found = dict(right), dict[int, Any]()
     for row, _, pivot, _, below in steps:
         if row in right:
-            _add(right, -right[row] / pivot, below)
+            add_multiple(right, -right[row] / pivot, below)
     for row, column, pivot, beside, _ in reversed(steps):
         rest = right.get(row, ZERO)
         for j in beside.keys() & found.keys():
@@ -131,10 +131,11 @@ def _follow(levels: Sparse, leaving: int, entering: int, rates: Sparse) -> None:
     """Move the entering unknown until the leaving one is zero, and the other basic ones along with it."""
     if leaving in levels:
         levels[entering] = -levels[leaving] / rates[leaving]
-        _add(levels, levels[entering], rates)
+        add_multiple(levels, levels[entering], rates)
 
 
-def _add(total: Sparse, factor: Value, entries: Sparse) -> None:
+def add_multiple(total: Sparse, factor: Value, entries: Sparse) -> None:
+    """Add factor × entries to the total, in place."""
     for key, entry in entries.items():
         if value := total[key] + factor * entry if key in total else factor * entry:
             total[key] = value

@@ -19,7 +19,7 @@ from symcert.model.problem import Problem
 from symcert.model.solution import Solution
 from symcert.solvers.symbolic.basis import cost
 from symcert.solvers.symbolic.forms import Stated
-from symcert.solvers.symbolic.pivoting import Lemke
+from symcert.solvers.symbolic.pivoting import Answer, Lemke
 from symcert.solvers.symbolic.regions import beyond_walls, essential, inner_point, reduced, tidied, tightest
 from symcert.solvers.symbolic.samples import Sample
 
@@ -44,10 +44,14 @@ def solve(problem: Problem) -> list[Case]:
         sample = Sample(point)
         if lemke is None or not lemke.reusable:
             lemke = Lemke(stated.system, sample, effort)
-        solution = _solution(stated, lemke, sample)
+        answer = lemke.solve(sample)
+        solution = _solution(stated, answer, sample, effort)
         if not problem.parameters:
             return [Case((), solution)]
-        needs = list(_conditions(problem, solution, list(stated.sides(solution, sample))))
+        if answer.solved and stated.has_plain_conditions:
+            needs = list(answer.conditions)
+        else:
+            needs = list(_conditions(problem, solution, list(stated.sides(solution, sample))))
         effort.spend(FOR_A_CASE + FOR_A_CONDITION * sum(cost(relation.value) for relation in needs))
         assume = essential(problem.region, (reduced(problem.region, relation) for relation in tightest(needs)))
         cases.append(Case(assume, solution))
@@ -67,16 +71,15 @@ def _uncovered(region: Region, cases: list[Case], leads: list[Point]) -> Point |
         raise UndecidedError(f"cannot tell whether {len(cases)} cases cover the assumptions: {error}") from None
 
 
-def _solution(stated: Stated, lemke: Lemke, sample: Sample) -> Solution:
+def _solution(stated: Stated, answer: Answer, sample: Sample, effort: Effort) -> Solution:
     """The formula that holds at the sample: an optimum, a ray, or multipliers that show that nothing is feasible."""
-    answer = lemke.solve(sample)
     if answer.solved:
         return stated.solution(stated.values(answer.z), stated.multipliers(answer.z))
     # The direction holds an improving ray or a contradiction. The constraints alone tell which.
     n, system = stated.variables, stated.system
     matrix = [{b: entry for b, entry in row.items() if max(a, b) >= n} for a, row in enumerate(system.matrix)]
     constraints = replace(system, matrix=matrix, constants=[ZERO] * n + system.constants[n:])
-    alone = Lemke(constraints, sample, lemke.effort).solve(sample)
+    alone = Lemke(constraints, sample, effort).solve(sample)
     if alone.solved:
         return stated.solution(stated.values(alone.z), None, ray=stated.values(answer.z))
     return stated.solution(None, stated.multipliers(alone.z))

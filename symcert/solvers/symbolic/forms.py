@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
 import sympy
+from flint import fmpq
 
 from symcert.errors import UndecidedError
 from symcert.exact.column import Column
 from symcert.exact.reading import Reader
-from symcert.exact.relations import Relation
+from symcert.exact.relations import Relation, is_linear
 from symcert.exact.sparse import Matrix
-from symcert.exact.values import Value
+from symcert.exact.values import RationalFunction, Value
 from symcert.model.atoms import Losses
 from symcert.model.problem import Problem
 from symcert.model.solution import Solution
@@ -43,6 +45,19 @@ class Stated:
         v = sympy.symbols(f"v:{self.variables}", cls=sympy.Dummy)
         reader = Reader(problem.parameters, functions=True)
         self.system = kkt_system(self._objective(v), v, list(self._constraints(v)), reader)
+
+    @cached_property
+    def has_plain_conditions(self) -> bool:
+        """Whether the signs in the system are just those that the kernel asks, and all are linear in the parameters.
+
+        They are not with bounds or breaks, whose multipliers the kernel chooses for itself.
+        """
+        bounds, system = self.reduction.program.bounds, self.system
+        if self.problem.kind in _AS_QUADRATIC or bounds.has_low.any() or bounds.has_high.any():
+            return False
+        if any(isinstance(entry, RationalFunction) for row in system.matrix for entry in row.values()):
+            return False
+        return all(isinstance(value, fmpq) or is_linear(Relation(value, ">=")) for value in system.constants)
 
     def _products(self, matrix: Matrix, v: Any) -> list[Any]:
         exact = self.problem.expression

@@ -4,14 +4,16 @@ The pivots are taken in numbers, at one sample of the parameters. The last activ
 functions of the parameters, so the answer is a formula that is known to hold at the sample.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 
 from symcert import progress
 from symcert.exact.limits import Effort
+from symcert.exact.relations import Relation
 from symcert.exact.values import ONE, ZERO, RationalFunction, Value, denominator, monomial, numerator, terms
-from symcert.solvers.symbolic.basis import Basis, Sparse
+from symcert.solvers.symbolic.basis import Basis, Sparse, add_multiple
 from symcert.solvers.symbolic.lagrangian import System
 from symcert.solvers.symbolic.samples import Sample
 
@@ -22,6 +24,8 @@ class Answer:
 
     z: list[Value]
     solved: bool
+    conditions: tuple[Relation, ...] = ()
+    """On the parameters, for z to be a solution."""
 
 
 class Lemke:
@@ -38,6 +42,8 @@ class Lemke:
         self.numeric = not any(isinstance(entry, RationalFunction) for row in system.matrix for entry in row.values())
         self.reusable = self.numeric
         """Whether the basis is sure to be sound at another sample."""
+        self._responses: dict[Value, Sparse] = {}
+        """If they are known, the basis's response to each of the `_terms`."""
         at_sample = {b: _reduced(column, sample) for b, column in self.columns.items()}
         self.basis = Basis(at_sample, (~a for a in range(self.n)), effort)
         for a in range(self.n):
@@ -62,7 +68,7 @@ class Lemke:
 
     def solve(self, sample: Sample) -> Answer:
         """Pivot from the present basis to one that is optimal at the sample."""
-        levels = self.basis.response(_reduced(self.constants, sample))
+        levels = self._levels(sample)
         for w in self.basis.basic:
             if w < 0 and not self._signed(w) and (s := sample.sign(levels.get(w, ZERO))):
                 return Answer([-s * z for z in self._direction(~w)], False)
@@ -71,7 +77,21 @@ class Lemke:
             self.reusable = False
             return Answer(self._direction(ray), False)
         found = self._by_terms() if self.numeric else self._in_formulas().response(self.constants)
-        return Answer([found.get(a, ZERO) for a in range(self.n)], True)
+        return Answer([found.get(a, ZERO) for a in range(self.n)], True, tuple(self._conditions(found)))
+
+    def _levels(self, sample: Sample) -> Sparse:
+        """The basic unknowns at the sample."""
+        if not self._responses:
+            return self.basis.response(_reduced(self.constants, sample))
+        levels: Sparse = {}
+        for term, response in self._responses.items():
+            add_multiple(levels, sample.reduced(term), response)
+        return levels
+
+    def _conditions(self, found: Sparse) -> Iterator[Relation]:
+        for key, value in found.items():
+            if isinstance(value, RationalFunction) and (self._signed(key) or key < 0):
+                yield Relation(value, ">=" if self._signed(key) else "==")
 
     def _in_formulas(self) -> Basis:
         return self.basis if self.numeric else Basis(self.columns, self.basis.basic, self.effort)
@@ -82,11 +102,12 @@ class Lemke:
 
     def _by_terms(self) -> Sparse:
         """The solution is linear in the constants, so each of their terms takes one solve in numbers."""
+        if not self._responses:
+            self._responses = {term: self.basis.response(numbers) for term, numbers in self._terms.items()}
         found: Sparse = {}
-        for term, coefficients in self._terms.items():
-            for key, rate in self.basis.response(coefficients).items():
-                if key >= 0:
-                    found[key] = found[key] + rate * term if key in found else rate * term
+        for term, response in self._responses.items():
+            add_multiple(found, term, response)
+            self.effort.spend(len(response))
         return found
 
     @cached_property
@@ -107,13 +128,14 @@ class Lemke:
         if len(negative := self._negative(levels, sample)) == 1:
             (key,) = negative
             if sample.sign(self.basis.rates(~key).get(key, ZERO)) > 0:
-                self.basis.exchange(key, ~key, levels)
+                self.basis.exchange(key, ~key, levels, *self._responses.values())
 
     def _pivot_to_the_end(self, levels: Sparse, sample: Sample) -> int | None:
         """Bring every signed unknown up to zero, or give the one that can grow without end."""
         if not self._negative(levels, sample):
             return None
         basis, start = self.basis, [key for key in self.basis.basic if self._signed(key)]
+        self._responses = {}  # to follow many pivots would cost more than to solve anew
         self._set_artificial(start, sample)
         entering = self.artificial
         falls: Sparse = dict.fromkeys(start, ONE)
