@@ -185,6 +185,9 @@ class RationalFunction:
 
     @cached_property
     def names(self) -> frozenset[str]:
+        ring = _variables_of(self.top.context())
+        if len(ring) == 1 and isinstance(ring[0], str):  # it is not constant, so it has that one
+            return frozenset([ring[0]])
         inner = (names(*function.arguments) for function in self.functions)
         return frozenset(variable for variable in self.variables if isinstance(variable, str)).union(*inner)
 
