@@ -74,7 +74,7 @@ GROUPS = {
     ),
     "signs": (
         "exact/refutations exact/region exact/relations exact/roots exact/satisfy",
-        "exact/signs signs/witnesses",
+        "exact/signs signs/witnesses signs/walls",
     ),
     "functions": (
         "exact/functions exact/constants exact/laws kernel/inequalities model/inequality model/steps",

@@ -15,6 +15,7 @@ from symcert.exact.reading import Reader
 from symcert.exact.region import Region
 from symcert.exact.relations import SIGNS, Relation, domain, shortfall, smooth, strictly
 from symcert.exact.roots import Root, samples
+from symcert.exact.satisfy import in_groups
 from symcert.exact.values import denominator, numerator, terms
 from symcert.signs import products
 from symcert.signs.linear import facts_of, linear_point
@@ -223,6 +224,13 @@ def test_running_out_of_work_proves_nothing(monkeypatch):
     with pytest.raises(UndecidedError):
         region("(a^2 - 2)^2 + (b^2 - 11)^2 == 0").point()
     assert not region("(a^2 - 2)^2 + (b^2 - 11)^2 == 0").is_empty()
+
+
+def test_names_that_are_linked_through_others_are_in_one_group():
+    assert in_groups(["ab", "cd", "e", "bc", "a", "d"], frozenset) == [
+        ({"e"}, ("e",)),
+        ({*"abcd"}, ("ab", "cd", "bc", "a", "d")),
+    ]
 
 
 def test_a_point_gives_every_parameter():

@@ -112,6 +112,10 @@ def test_a_rule_holds_for_all_the_parameters():
         assert not why(formula, "x >= 1" if "sqrt" in formula else "", parameters="t", assume=too_little)
 
 
+def test_no_set_is_given_on_part_of_which_a_formula_has_no_value():
+    assert why("x^2 + 0*log(x^2 - 1)") is None
+
+
 def test_of_the_constraints_only_the_affine_ones_narrow_the_set():
     within, _ = why("x^3", constraints=["x >= 0", "x^2 + y^2 <= 1", "x*y >= 0"])
     assert [str(relation) for relation in within] == ["-x <= 0"]

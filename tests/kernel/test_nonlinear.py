@@ -11,12 +11,14 @@ from cases import broken
 from flint import fmpq
 from formulas import NOISE, high_precision, random_formula
 
-from symcert import Certificate, InputError, Program, check, complete, diagnose, prove
+from symcert import Certificate, InputError, Program, check, complete, diagnose, load, prove, save
 from symcert.exact import limits, satisfy
 from symcert.exact.printing import text
+from symcert.exact.reading import Reader
 from symcert.exact.values import ONE, derivative, substitute
 from symcert.kernel.convexity import why_convex
-from symcert.kernel.minimum import BY_CONVEXITY, BY_TANGENTS, ON_DOMAIN, ON_EQUALITIES, ON_FEASIBLE
+from symcert.kernel.kkt import Candidate
+from symcert.kernel.minimum import BY_CONVEXITY, BY_TANGENTS, ON_DOMAIN, ON_EQUALITIES, ON_FEASIBLE, Minimum
 
 XY = ["x", "y"]
 VALID = {  # worked by hand; each optimum and its multipliers are unique
@@ -96,6 +98,7 @@ def test_the_point_alone_is_completed(name):
         ({"minimize": "(x + 1)^2 + sqrt(x)^2"}, "-3/2", "feasibility"),
         ({"minimize": "(x + 1)^2 + sqrt(x)^2"}, "0", None),
         ({"minimize": "x", "domain": "x > 0"}, "0", "feasibility"),
+        ({"minimize": "x^2", "domain": "0 <= x <= 1"}, "1", "stationarity"),
         ({"minimize": "(x + 1)^4", "constraints": ["log(x) <= inf"]}, "-1", "feasibility"),
         ({"minimize": "x^2 + t*x^4", "parameters": "t", "assume": "t >= -1e-9"}, "0", "convexity"),
         ({"minimize": "x^2 + abs(x) + t*x", "parameters": "t", "assume": "t^2 <= 1"}, "0", None),
@@ -294,6 +297,21 @@ def test_diagnosis(values, multipliers, sentence):
     assert sentence in " ".join(diagnose(certificate(VALID["disc"][0], values, multipliers)))
 
 
+def test_a_gap_by_tangents_puts_the_tangent_in_place_of_the_term():
+    """At x = 1 the term exp(x − 1) has the tangent x, and f is 2."""
+    given = certificate({"minimize": "exp(x - 1) + x^2"}, [1], variables=["x"], gap="9/4")
+    rule = check(given).checks[-1].requirement
+    assert (rule.lemma, rule.values[0]) == (BY_TANGENTS, Reader("x").value("x + x^2 - 2 + 9/4"))
+
+
+def test_a_slope_that_is_known_only_for_some_parameters_is_not_relied_on():
+    for assume, is_stationary in ("t > 0", True), ("t >= 0", False):
+        given = certificate({"minimize": "max(x, t)", "parameters": "t", "assume": assume}, [0], variables=["x"])
+        candidate = Candidate(given.problem.form, given.solution, given.problem.region)
+        assert candidate.is_stationary == is_stationary
+        assert (Minimum(candidate).on_domain[0].lemma == BY_CONVEXITY) == is_stationary
+
+
 def test_a_local_optimum_is_rejected_with_a_better_point():
     local = certificate({"minimize": "3*x^4 - 4*x^3 - 12*x^2", "constraints": ["x <= 3/2"]}, [-1], [0], ["x"])
     x = check(local).failures[0].point["x"]
@@ -325,10 +343,11 @@ def test_what_was_written_is_kept():
     assert check(Certificate(wider, values={"x": 0}), Program(["x"], minimize="x", domain="0 <= x")).proved
 
 
-def test_a_program_keeps_its_meaning_in_a_file_and_in_sympy():
+def test_a_program_keeps_its_meaning_in_a_file_and_in_sympy(tmp_path):
     x, y = sympy.symbols("x y")
     keys = {"constraints": ["x^3 == y", "y >= 1"], "bounds": {x: [None, 2], y: [0, "inf"]}}
-    problem = pickle.loads(pickle.dumps(Program([x, y], minimize=sympy.exp(x), **keys)))
+    save(Program([x, y], minimize=sympy.exp(x), **keys), tmp_path / "program.yaml")
+    problem = load(tmp_path / "program.yaml").problem
     assert dict(problem.constraints) == {"c1": sympy.Eq(x**3 - y, 0), "c2": 1 - y <= 0}
     assert list(map(str, problem.domain)) == ["x <= 2", "y >= 0"]
 

@@ -21,6 +21,7 @@ def read(text):
         ("s < 0, t < 0", "(s*t)^(1/3)", "(-s)^(1/3)*(-t)^(1/3)"),
         ("s >= t, t >= 1", "max(s, t, 0) - 2*min(s, t)", "s - 2*t"),
         ("s > 0", "sqrt(s*t^2) + log(s*t) + max(s, t) + exp(s*t)", None),
+        ("s > 0", "sqrt(s*t^2)", None),
         ("s > 0, t >= 0", "sqrt(-s*t)", None),
         ("s > 0", "sqrt(3 + 2*sqrt(2))", "1 + sqrt(2)"),
         ("s > 0", "sqrt(5 - 2*sqrt(6))", "sqrt(3) - sqrt(2)"),

@@ -6,6 +6,7 @@ from sympy import Eq, Implies, Sum
 from terms import POINTS, claim
 
 from symcert import InputError, Theorem
+from symcert.exact.writing import written
 from symcert.model.theorems.theorem import from_tree
 
 
@@ -25,6 +26,16 @@ from symcert.model.theorems.theorem import from_tree
 def test_what_a_line_says(text, stated, variables):
     (line,) = claim(text, "0 < 1").hypotheses
     assert (str(line.statement), line.statement.variables) == (stated, tuple(variables.split()))
+
+
+def test_a_definition_is_written_out_at_its_indices():
+    theorem = Theorem(POINTS, define={"g[i]": "i*x[i+1] + sum(j, A[i,j])"}, show="g[j-2] > g[-3]")
+    sides = [written(theorem.scope.unfolded(side)) for side in theorem.steps[0].statement.sides]
+    assert sides == ["(j - 2)*x[j-1] + sum(j', A[j-2,j'])", "-3*x[-2] + sum(j, A[-3,j])"]
+
+
+def test_what_is_taken_on_trust_stays_in_the_file():
+    assert from_tree(Theorem(show="t > 0", cites=["Farkas"]).tree()).cites == ("Farkas",)
 
 
 def test_each_link_of_a_chain_is_a_line_with_the_conditions_of_all():
