@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from difflib import get_close_matches
 
 Key = str | int
 """One step into a certificate's tree: a key, or a position in a list counted from 0."""
@@ -62,6 +61,8 @@ def quoted(text: object, most: int = 60) -> str:
 
 def unknown(what: str, name: object, known: list[str]) -> str:
     """A message about a name that is not among those known, with the nearest that is."""
+    from difflib import get_close_matches  # every command imports this module, and few need it
+
     near = get_close_matches(str(name)[:100].lower(), known, n=1)
     listed = ", ".join(known[:30]) + (", …" if len(known) > 30 else "")
     if near:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -176,6 +175,8 @@ def _print_text(mark: Mark) -> None:
 
 
 def _print_json(mark: Mark) -> None:
+    import json
+
     verdict = mark.verdict
     passed, failures, doubts = ([], [], []) if verdict is None else (verdict.passed, verdict.failures, verdict.doubts)
     always = {"file": mark.file, "verdict": mark.word, "passed": passed, "failures": list(map(_described, failures))}

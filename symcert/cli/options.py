@@ -1,6 +1,5 @@
 """The options that say which fit is wanted, and from which columns."""
 
-import csv
 from collections.abc import Callable
 from typing import Any
 
@@ -24,6 +23,8 @@ def options(*decorators: Decorator) -> Decorator:
 
 def _split_names(text: str) -> list[str]:
     """Names joined by commas. One that holds a comma goes in double quotes, as in CSV."""
+    import csv
+
     names = next(csv.reader([text.replace("，", ",").replace("\n", " ").replace("\r", " ")], skipinitialspace=True))
     return [name.strip() for name in names or [""]]
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -62,6 +61,8 @@ def predict(file: str, at: tuple[str, ...], table: str | None, output: str | Non
 
 
 def _as_json(prediction: Any) -> str:
+    import json
+
     return json.dumps(prediction.rules() | ({"status": "bounded"} if prediction.status == "bounded" else {}))
 
 
