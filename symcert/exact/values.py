@@ -34,6 +34,8 @@ Rule: TypeAlias = Callable[..., tuple[fmpq_mpoly, fmpq_mpoly]]
 
 ZERO, ONE = fmpq(0), fmpq(1)
 _NUMBERS = (fmpq, int, fmpz)
+_FEW_PRODUCTS = 1000
+"""Up to so many pairs of terms, measuring a product would cost more than expanding it."""
 
 
 class NoValueError(ZeroDivisionError):
@@ -73,15 +75,20 @@ class Applied(ABC):
         return arb("nan")
 
 
-def _applied(rule: Rule, one: RationalFunction, other: Any) -> Value:
+def _require_expandable(one: RationalFunction, other: RationalFunction) -> None:
+    ours, theirs = max(len(one.top), len(one.bottom)), max(len(other.top), len(other.bottom))
+    if ours * theirs <= _FEW_PRODUCTS:
+        return
+    if ours * theirs > limits.TERM_PRODUCTS or ours * bits(other) + theirs * bits(one) > limits.PRODUCT_BITS:
+        raise UndecidedError("a product of polynomials has too many terms, or too long ones, to expand")
+
+
+def _combined(rule: Rule, one: RationalFunction, other: Any) -> Value:
+    """What an operator makes of two rational functions, in a ring that has the variables of both."""
     if not isinstance(other, RationalFunction):
         return NotImplemented  # type: ignore[no-any-return]
+    _require_expandable(one, other)
     ring, parts = one.top.context(), [one.top, one.bottom, other.top, other.bottom]
-    ours, theirs = max(len(one.top), len(one.bottom)), max(len(other.top), len(other.bottom))
-    if ours * theirs > 1000 and (
-        ours * theirs > limits.TERM_PRODUCTS or ours * bits(other) + theirs * bits(one) > limits.PRODUCT_BITS
-    ):
-        raise UndecidedError("a product of polynomials has too many terms, or too long ones, to expand")
     if other.top.context() is not ring:
         ring = fmpq_mpoly_ctx.get(sorted({*ring.names(), *other.top.context().names()}), "lex")
         parts = [part.project_to_context(ring) for part in parts]
@@ -99,7 +106,7 @@ class RationalFunction:
             return RationalFunction(self.top + self.bottom * other, self.bottom) if other else self
         if self._is_like(other):
             return self._sum(self.top + other.top)
-        return _applied(lambda a, b, c, d: (a + c, b) if b == d else (a * d + c * b, b * d), self, other)
+        return _combined(lambda a, b, c, d: (a + c, b) if b == d else (a * d + c * b, b * d), self, other)
 
     def __sub__(self, other: Any) -> Value:
         if self._is_like(other):
@@ -125,12 +132,12 @@ class RationalFunction:
     def __mul__(self, other: Any) -> Value:
         if isinstance(other, _NUMBERS):
             return RationalFunction(self.top * other, self.bottom) if other else ZERO
-        return _applied(lambda a, b, c, d: (a * c, b * d), self, other)
+        return _combined(lambda a, b, c, d: (a * c, b * d), self, other)
 
     def __truediv__(self, other: Any) -> Value:
         if isinstance(other, _NUMBERS):
             return self * (ONE / other)
-        return _applied(lambda a, b, c, d: (a * d, b * c), self, other)
+        return _combined(lambda a, b, c, d: (a * d, b * c), self, other)
 
     def __rtruediv__(self, other: Any) -> Value:
         return _quotient(self.bottom * other, self.top) if isinstance(other, _NUMBERS) else NotImplemented
