@@ -62,9 +62,10 @@ def test_the_triangle_below_a_point_is_the_lowest_combination_there(on_a_grid):
     rng = np.random.default_rng(0)
     x = np.argwhere(np.ones((6, 6))) / 5 if on_a_grid else rng.random((36, 2))
     vectors, heights = np.column_stack([1 - x.sum(axis=1), x]), (x**2).sum(axis=1) + rng.normal(0, 0.1, 36)
-    lowest = np.array([linprog(heights, A_eq=vectors.T, b_eq=point).fun for point in vectors])
-    points, triangles = triangles_below(vectors, heights)
-    assert points.tolist() == np.flatnonzero(lowest < heights - 1e-9).tolist()
-    for point, triangle in zip(points, triangles):
-        assert np.linalg.solve(vectors[triangle].T, vectors[point]) @ heights[triangle] == pytest.approx(lowest[point])
-    assert triangles_below(vectors, x.sum(axis=1)) is None
+    targets = 0.999 * vectors + 0.001 * np.array([0.21, 0.42, 0.37])
+    found, triangles = triangles_below(targets, vectors, heights)
+    assert found.tolist() == list(range(36))
+    for target, triangle in zip(targets, triangles):
+        lowest = linprog(heights, A_eq=vectors.T, b_eq=target).fun
+        assert np.linalg.solve(vectors[triangle].T, target) @ heights[triangle] == pytest.approx(lowest)
+    assert len(triangles_below(targets, vectors, x.sum(axis=1))[0]) == 0

@@ -72,22 +72,23 @@ class Doubles:
 
         Under constant returns no plane at all may be feasible. The cuts that show it come last.
         """
-        if roughly and self._suits_qhull and (found := triangles_below(self.vectors, heights)) is not None:
-            points, bases = found
-            return self._surrounding(points, bases, np.linalg.inv(self.vectors[bases]))
-        unbounded = self._descend(heights / self.lengths)
+        rebuilt = roughly and self._suits_qhull and self._rebuild(heights)
+        unbounded = [] if rebuilt else self._descend(heights / self.lengths)
         points = np.flatnonzero((self.bases != np.arange(len(self.bases))[:, None]).all(axis=1))
-        surrounding = self._surrounding(points, self.bases[points], self.inverses[points])
-        sites, coefficients = map(np.vstack, zip(surrounding, *unbounded))
-        return sites, coefficients * (self.lengths[sites[:, :1]] / self.lengths[sites])
-
-    def _surrounding(self, points: Index, bases: Index, inverses: Array) -> tuple[Index, Array]:
-        """The cuts of those points that lie within their bases. The shares α are refined once."""
+        bases, inverses = self.bases[points], self.inverses[points]
         alpha = times(self.vectors[points], inverses)
         alpha += times(self.vectors[points] - times(alpha, self.vectors[bases]), inverses)
         alpha[abs(alpha) < TINY] = 0
         inside = (alpha >= 0).all(axis=1)
-        return np.column_stack([points, bases])[inside], np.column_stack([np.ones(len(points)), -alpha])[inside]
+        found = np.column_stack([points, bases])[inside], np.column_stack([np.ones(len(points)), -alpha])[inside]
+        sites, coefficients = map(np.vstack, zip(found, *unbounded))
+        return sites, coefficients * (self.lengths[sites[:, :1]] / self.lengths[sites])
+
+    def _rebuild(self, heights: Array) -> bool:
+        """Take the bases from Qhull, if it finds any."""
+        points, triangles = triangles_below(self.targets, self.vectors, heights)
+        self.bases[points], self.inverses[points] = triangles, np.linalg.inv(self.vectors[triangles])
+        return len(points) > 0
 
     def _descend(self, heights: Array) -> list[tuple[Index, Array]]:
         """Pivot until no site is below any point's plane. Returns the cuts of sites that allow no pivot."""

@@ -40,6 +40,7 @@ class InteriorPoint:
         self.weights = np.maximum(terms.masses, 1)
         self.least_total = 0.0
         """No step aims at a smaller total gap."""
+        self.may_overrun = True
         self.codes = np.random.default_rng(0).integers(2**62, size=len(numbers.y))
         self.sites = np.empty((0, 0), np.intp)
         self.coefficients = np.empty(self.sites.shape, self.values.dtype)
@@ -83,11 +84,6 @@ class InteriorPoint:
         if not 1e-300 < (total := self.total_gap) < 1e100:
             raise FloatingPointError
         return total / (len(self.slacks) + len(self.side_slacks))
-
-    @property
-    def is_near_its_goal(self) -> bool:
-        """The steps that remain then serve only to meet the linear conditions."""
-        return self.total_gap < 2 * self.least_total
 
     def signs(self) -> Index:
         return np.where(self.coefficients[:, :1] < 0, -1, 1).ravel()

@@ -95,7 +95,7 @@ class Newton:
         """At most 1, and leaving every multiplier and slack that fraction of its size, but for a few it overruns."""
         falls = -np.minimum(move.multipliers / self.multipliers, move.slacks / self.slacks).astype(float) / (1 - margin)
         sides = len(self.state.distances)
-        spared = 0 if self.state.is_near_its_goal else (len(falls) - sides) // _OVERRUN
+        spared = (len(falls) - sides) // _OVERRUN if self.state.may_overrun else 0
         careful = 1 / max(1, falls.max())
         if not spared:
             return float(careful)

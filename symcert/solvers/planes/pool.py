@@ -20,7 +20,7 @@ _NEARLY = 1e-3
 """Responses that violate no cut by more than this are their own fit but for so little."""
 _DIVERGED = 1e9
 """Forces are of size 1. One that passes this shows that the bounds on the heights cannot all be met."""
-_ROUGH_HULL = 1e-11
+ROUGH_HULL = 1e-11
 """Down to this gap, the heights bend enough for a rough hull to show the cuts that matter."""
 _FIRM, _BARELY_FIRM, _EARLY_STEPS = 0.5, 0.005, 30
 """The firmness that keeps a cut in a crowded pool during the early steps, and in any pool afterwards."""
@@ -78,7 +78,7 @@ def steps(state: InteriorPoint) -> Iterator[bool]:
         _thin(state, step, equations)
         # Cuts that are violated a little further on are added before they can block a step.
         ahead = (state.values + state.aim)[: len(state.heights)] / 2
-        added = admit(state, ahead, state.epsilon**_VIOLATED, state.gap > _ROUGH_HULL and not state.is_near_its_goal)
+        added = admit(state, ahead, state.epsilon**_VIOLATED, roughly=state.gap > ROUGH_HULL)
         yield length > 0.9 and not added
     raise FloatingPointError
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 
 import numpy as np
 
 from symcert.exact.column import Array
 from symcert.exact.precision import precision
+from symcert.progress import report
 from symcert.solvers.planes.cuts import evaluated
 from symcert.solvers.planes.interior import InteriorPoint
 from symcert.solvers.planes.objective import Objective
-from symcert.solvers.planes.pool import ACTIVE, Seeds, admit, hint_at, started, steps
+from symcert.solvers.planes.pool import ACTIVE, ROUGH_HULL, Seeds, admit, hint_at, started, steps
 from symcert.solvers.planes.shape import Hint
 
 _WIDER = 192, 384, 768
@@ -19,6 +21,8 @@ _TINY_FIT = 20
 """Points up to which exact corrections are quicker than a wider search."""
 _SPARE_STEPS = 6
 """That may follow the final gap."""
+_BALANCING_STEPS = 12
+"""Five or six are usual, each longer than the last."""
 _MOST_MARGIN = 1e-8
 """For a gap the bounds on heights are tightened, so that rounded planes still meet them, but by no more than this."""
 _INDISTINCT, _MANY = 1e-9, 1000
@@ -84,12 +88,30 @@ def _approaches(state: InteriorPoint, gap: float) -> Iterator[Hint]:
                 settled = next(walk)
             except ArithmeticError:
                 break
-            seeming = _seeming_gap(state) if state.total_gap < gap else np.inf
+            is_near = state.total_gap < gap and _seeming_gap(state) < gap
         spare -= settled and (state.total_gap < gap or _has_converged(state, state.epsilon**_FINAL_GAP))
-        if seeming < gap:
-            yield from _hints_here(state, flat)
+        if is_near:
+            yield from _hints_here(_balanced(state, gap), flat)
             gap, spare = gap / 8, spare - 2
-    yield from _hints_here(state, flat)
+    yield from _hints_here(_balanced(state, gap), flat)
+
+
+def _balanced(state: InteriorPoint, gap: float) -> InteriorPoint:
+    """The same values, with forces and multipliers that balance but for a part of the gap.
+
+    Each new or overrun cut upsets the balance, so a copy goes on without either. Its own values are of no use, since
+    they drift past the cuts that it lacks.
+    """
+    other = copy(state)
+    other.may_overrun = False
+    with np.errstate(all="ignore"), suppress(ArithmeticError):
+        for _ in range(_BALANCING_STEPS):
+            if _cost_of_imbalance(other) < gap / 8:
+                break
+            report("balancing the multipliers")
+            other.step()
+    other.values = state.values
+    return other
 
 
 def _hints_here(state: InteriorPoint, flat: bool) -> Iterator[Hint]:
@@ -101,17 +123,23 @@ def _hints_here(state: InteriorPoint, flat: bool) -> Iterator[Hint]:
 
 
 def _seeming_gap(state: InteriorPoint) -> float:
-    """The products of (D2), and about what it costs to make the values feasible and the forces balance."""
-    sites, shares = state.numbers.cuts(state.heights)
+    """The products of (D2), and about what it costs to make the values feasible."""
+    sites, shares = state.numbers.cuts(state.heights, roughly=state.gap > ROUGH_HULL)
     violations = evaluated(sites, shares, state.values).clip(0)
-    pulls = np.bincount(state.terms.at, abs(state.forces), len(state.values))
     unmet = abs(evaluated(state.sites, state.coefficients, state.values) + state.slacks) @ state.multipliers
+    return float(state.total_gap + unmet + violations @ (_pulls(state)[sites[:, 0]] + violations))
+
+
+def _cost_of_imbalance(state: InteriorPoint) -> float:
+    """About what is added to the gap when the forces are made to balance."""
     imbalance = abs(state.imbalance(state.forces, state.multipliers))
     if len(state.terms.owners):
-        unbalanced = imbalance.max() * pulls.sum()
-    else:
-        unbalanced = (imbalance[: state.count] ** 2 / state.terms.masses).sum() + imbalance[state.count :].sum()
-    return float(state.total_gap + unmet + violations @ (pulls[sites[:, 0]] + violations) + unbalanced)
+        return float(imbalance.max() * _pulls(state).sum())
+    return float((imbalance[: state.count] ** 2 / state.terms.masses).sum() + imbalance[state.count :].sum())
+
+
+def _pulls(state: InteriorPoint) -> Array:
+    return np.bincount(state.terms.at, abs(state.forces), len(state.values))
 
 
 def _head_start(objective: Objective, seeds: Seeds, bits: int) -> InteriorPoint | None:

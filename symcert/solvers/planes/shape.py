@@ -44,7 +44,7 @@ class Numbers(Protocol):
     def cuts(self, heights: Array, /, roughly: bool = False) -> tuple[Index, Array]:
         """The sites and coefficients of the cuts that these values come nearest to violating.
 
-        If asked `roughly`, it may miss some, and leave the `bases` as they were.
+        If asked `roughly`, it may miss some.
         """
 
     def factorise(self, weights: Array, sites: Index, coefficients: Array, stiffness: Array) -> Callable[..., Array]:
