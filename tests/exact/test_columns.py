@@ -83,7 +83,21 @@ def test_a_single_entry_meets_every_chunk_and_only_a_late_one_overflows(monkeypa
     monkeypatch.setattr(arrays, "_CHUNK", 2)
     tops = [1, 2, 3, 2**63 - 1, 5]
     assert (Column(np.array(tops)) + 1).values() == [top + 1 for top in tops]
+    third = Column([1, 1], [2, 3])[1:]
+    assert (Column(range(5)) + third).values() == [k + fmpq(1, 3) for k in range(5)]
     assert (Column([1, 1]) * 7).values() == (Column([7]) * Column([1, 1])).values() == [7, 7]
+
+
+def test_a_single_entry_meets_a_long_column_of_zeros():
+    zeros = Column(np.zeros(1001, np.int64))
+    assert (Column([2]) + zeros).values() == [2] * 1001
+    assert (Column([2]) * zeros).values() == [0] * 1001
+
+
+def test_a_join_of_one_column_and_of_several():
+    parts = [Column([1, 1], [2, 3]), Column([1], [5]), Column([1, 1, 1], [7, 11, 13]), Column([1, 1], [17, 19])]
+    assert Column.joined(*parts).values() == [fmpq(1, q) for q in (2, 3, 5, 7, 11, 13, 17, 19)]
+    assert Column.joined(parts[1]).values() == [fmpq(1, 5)]
 
 
 @pytest.mark.parametrize("edge", [2**31 - 1, 2**31, -(2**31) - 1])
@@ -128,6 +142,12 @@ def test_many_places_nearly_in_a_row(shift):
         assert column[at].values() == [fmpq(k % 1500, 2 + k % 2) for k in at.tolist()]
     with pytest.raises(IndexError):
         column[np.arange(301, 1501)]
+
+
+@pytest.mark.parametrize("left_out", [[5, 7], range(1, 1199)])
+def test_increasing_places_with_holes_are_no_slice(left_out):
+    at = np.delete(np.arange(2400), left_out)[:1200]
+    assert Column(np.arange(2400))[at].values() == at.tolist()
 
 
 def test_a_narrow_index_of_denominators_does_not_wrap_round():
