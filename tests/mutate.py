@@ -83,7 +83,7 @@ GROUPS = {
     "columns": ("exact/arrays exact/column exact/screen exact/ordering exact/dominance", "exact/columns exact/arrays"),
     "values": (
         "exact/values exact/printing exact/bounds",
-        "exact/rational_functions exact/values exact/functions kernel/families kernel/duality",
+        "exact/rational_functions exact/bounds exact/values exact/functions kernel/families kernel/duality",
     ),
     "reading": (
         "exact/grammar exact/arithmetic exact/reading exact/decimals exact/shortest",

@@ -9,9 +9,10 @@ from flint import fmpq
 
 from symcert.errors import UndecidedError
 from symcert.exact import limits
+from symcert.exact.functions import log
 from symcert.exact.printing import brief, decimal_text, rounded, text
 from symcert.exact.reading import Reader
-from symcert.exact.values import degree, derivative, sign, substitute, symbol
+from symcert.exact.values import affine, degree, derivative, sign, substitute, symbol
 
 S, T = symbol("s"), symbol("t")
 FORMULAS = [
@@ -77,3 +78,10 @@ def test_a_large_product_is_refused_before_it_is_expanded(limit, monkeypatch):
 )
 def test_numbers_as_text(number, decimal, three_digits, short):
     assert (decimal_text(number), rounded(number, 3), brief(number)) == (decimal, three_digits, short)
+
+
+def test_only_a_line_in_one_name_is_affine():
+    assert affine(S + 2 * T + 3 - S) is not None
+    assert affine(S + 2 * T + 3 - S) == affine(2 * T + 3)
+    for value in fmpq(1), S + T, T * T, T / (T + 1), log(T):
+        assert affine(value) is None
