@@ -127,6 +127,10 @@ def test_walks_that_are_not_paths_from_sources_to_sinks(walks, failure):
         decomposed(chain, lambda edges: walks)
 
 
+def test_a_tight_inequality_is_found_behind_a_slack_one_that_breaks_further():
+    assert Path(solve(Isotonic([0, 1, 2], [0, 0, 1])), 2, solve, hull_of)._loosens(Column([0, 1, 9]))
+
+
 def test_only_a_checked_fit_has_paths_or_predictions():
     with pytest.raises(NotProvedError):
         decomposed(Certificate(Isotonic([0], [0]), heights=[1], multipliers={}), lambda edges: [])
@@ -140,10 +144,10 @@ def test_only_a_checked_fit_has_paths_or_predictions():
 
 
 def test_pooling_weights_the_slopes_by_the_gaps_and_then_clips_them():
-    """The raw slopes 2, −1, 3 over the gaps 1, 2, 1 pool to 0, 0, 3."""
-    problem = Regression([5, 1, 2, 4], [3, 0, 2, 0])
-    assert (2 * pooled_heights(problem, solve)).values() == [7, 1, 1, 1]
-    assert (4 * pooled_heights(problem.replace(slope_max=2), solve)).values() == [11, 3, 3, 3]
+    """The raw slopes 3, 0, 4 over the gaps 1, 2, 1 pool to 1, 1, 4."""
+    problem = Regression([5, 1, 2, 4], [8, 1, 4, 4])
+    assert (2 * pooled_heights(problem, solve)).values() == [17, 3, 5, 9]
+    assert (4 * pooled_heights(problem.replace(slope_max=3), solve)).values() == [31, 7, 11, 19]
     assert pooled_fit(Regression([0, 1], [0, 3], slope_max=1)).heights == [1, 2]
 
 
