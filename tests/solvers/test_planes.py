@@ -275,6 +275,15 @@ def test_a_cut_that_is_slack_is_sifted_out(monkeypatch):
     assert heights(Regression(range(5), [0, 3, 0, 3, 9]), too_many) == [1, 1, 1, 3, 9]
 
 
+def test_a_gap_needs_no_exact_solve_on_a_grid_that_single_precision_has_bent(monkeypatch):
+    monkeypatch.setattr(planes, "minimise", lambda *_: pytest.fail("the exact solve was needed"))
+    rng = np.random.default_rng(75)
+    x = rng.integers(1, 8, (300, 3))
+    bent = ((x - x.mean(axis=0)) / x.std(axis=0)).astype(np.float32).astype(float)
+    y = ((x - 4) ** 2).sum(axis=1) / 9 + rng.normal(size=300).round(1)
+    assert check(solve(regression(bent, y), gap="1e-9")).status == "bounded"
+
+
 @pytest.mark.parametrize("loss", [{}, {"quantile": "3/4"}])
 def test_the_ways_of_a_large_search_reach_the_same_optimum(loss, monkeypatch):
     problem = regression(*noisy(150, 2), **loss)

@@ -59,16 +59,13 @@ def hints(objective: Objective) -> Iterator[Hint]:
 def approaches(objective: Objective, gap: float) -> Iterator[Hint]:
     """Points of a search in doubles that seem to be within the gap, each much closer than the last.
 
-    A second search has the exact hull, if the inputs' rounding errors made some cut of the first a false one.
+    A second search has the exact hull, in case the inputs' rounding errors hid some cut from the first, or made one up.
     """
     shape = objective.shape
     seeds = shape.seeds(doubles := shape.doubles())
     margin = min(gap / (10 * len(objective.at)), _MOST_MARGIN)
-    yield from _approaches(state := started(objective, doubles, seeds, margin), gap)
-    if (
-        not shape.exactly(state.sites, state.signs())[1].all()
-        and (numbers := shape.wider(doubles.bases, doubles.bits)) is not None
-    ):
+    yield from _approaches(started(objective, doubles, seeds, margin), gap)
+    if (numbers := shape.wider(doubles.bases, doubles.bits)) is not None:
         yield from _approaches(started(objective, numbers, seeds, margin), gap)
 
 
