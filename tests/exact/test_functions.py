@@ -13,6 +13,7 @@ from formulas import high_precision, random_formula
 
 import symcert
 from symcert import InputError, UndecidedError
+from symcert.exact import constants
 from symcert.exact.constants import roughly, sign_of
 from symcert.exact.expressions import expression
 from symcert.exact.printing import text
@@ -128,6 +129,19 @@ def test_a_small_ball_is_never_taken_for_zero():
         sign_of(read("exp(exp(-200000)) - 1"))
     with pytest.raises(UndecidedError, match="past the limit"):
         sign_of(read("exp(1e13) - 1"))
+
+
+@pytest.mark.parametrize("end", [-1, 0, 1])
+def test_a_ball_that_touches_zero_gives_no_sign(end, monkeypatch):
+    monkeypatch.setattr(constants, "enclosure", lambda *_: arb(end, (abs(end), 0)))
+    assert constants._sign_of_polynomial.__wrapped__(read("log(2)")) is None
+
+
+def test_the_cofactor_of_a_constant_vanishes_at_it():
+    """If z = √2 − 1, then z² + 2z − 1 = 0."""
+    cofactor = constants._cofactor(read("sqrt(2) - 1"))
+    z = cofactor.context().gen(0)
+    assert cofactor / cofactor.leading_coefficient() == z**2 + 2 * z - 1
 
 
 def test_what_is_assumed_of_flints_balls():
