@@ -38,7 +38,7 @@ def atom_of(name):
 def test_the_value_is_that_of_the_formula(name):
     atom, formula, e = atom_of(name), FORMULAS[name][1], sympy.Symbol("e")
     in_sympy = atom.expression([e], expression)
-    for at in GRID[::9]:
+    for at in Q(-3), Q(-3, 2), Q(-1), Q(0), Q(1), Q(3, 2), Q(2), Q(3):
         assert atom.value(Column.of([at]), Region()) == WEIGHT * formula(at)
         assert in_sympy.subs(e, expression(at)) == expression(WEIGHT * formula(at) + Q(0))
 
