@@ -94,6 +94,7 @@ def test_a_convex_formula_gets_its_rule(formula, domain, rule):
         ("-log(x^2 - 1)", ""),
         ("x^4 - 6*x^2", "x^2 >= 1"),
         ("x^4 - 6*x^2", "x^2 == 1"),
+        ("x^4 - 6*x^2", "1 == x^2"),
         ("x^4 - 6*x^2", "1 - x^2 < 0"),
         ("x^4 - 6*x^2", "1/x^2 <= 1"),
     ],

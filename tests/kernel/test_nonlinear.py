@@ -297,6 +297,29 @@ def test_diagnosis(values, multipliers, sentence):
     assert sentence in " ".join(diagnose(certificate(VALID["disc"][0], values, multipliers)))
 
 
+def test_a_multiplier_on_a_slack_constraint_proves_nothing():
+    """x = 1 minimises L = x⁴ − 4x, but x = 0 is feasible and better."""
+    slack = certificate({"minimize": "x^4", "constraints": ["x >= 0"]}, [1], [4], variables=["x"])
+    assert broken(check(slack)) == {"complementarity"}
+    beyond = certificate({"minimize": "x^4", "constraints": ["x >= 2"]}, [1], [4], variables=["x"])
+    assert broken(check(beyond)) == {"feasibility", "complementarity"}
+
+
+def test_a_point_is_undecided_if_no_argument_is(monkeypatch):
+    given = certificate({"minimize": "x^4 + y^4 - 4*x*y"}, [1, 1])
+    satisfy.forget()
+    monkeypatch.setattr(limits, "SEARCHING", 0)
+    verdict = check(given)
+    satisfy.forget()
+    assert verdict.status == "undecided" and {doubt.condition for doubt in verdict.doubts} == {"convexity"}
+
+
+def test_the_slope_along_a_ray_must_have_a_value():
+    problem = Program(["x"], minimize="-sqrt(x + t)", parameters="t", assume="t >= 0")
+    verdict = check(Certificate(problem, outcome="unbounded", values={"x": 0}, ray={"x": 1}))
+    assert any(failure.requirement.formula == "a denominator" for failure in verdict.failures)
+
+
 def test_a_gap_by_tangents_puts_the_tangent_in_place_of_the_term():
     """At x = 1 the term exp(x − 1) has the tangent x, and f is 2."""
     given = certificate({"minimize": "exp(x - 1) + x^2"}, [1], variables=["x"], gap="9/4")

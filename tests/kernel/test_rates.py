@@ -75,6 +75,11 @@ def test_directions_that_stay_within_a_relation(relation, enough):
     assert rates().staying_within(*relations(relation)) == relations(enough)
 
 
+def test_a_root_of_what_is_positive_for_some_parameters_leaves_a_proviso():
+    at = rates("t >= 0")
+    assert (at.of(read("sqrt(x - 1 + t)")), at.provisos) == (read("x/(2*sqrt(t))"), relations("t != 0"))
+
+
 def test_no_direction_is_known_to_stay_on_a_curve():
     with pytest.raises(NoRateError):
         rates().staying_within(*relations("x*y == 2"))

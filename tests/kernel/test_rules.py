@@ -209,6 +209,11 @@ def test_induction_is_on_a_free_index(letter):
         RULES["induction"](goal_of("p[i] > t"), parse(letter))
 
 
+def test_a_fact_is_cited_only_inside_its_range():
+    left = RULES["identity"](goal_of("p[i-1] == 0", "p[i] == 0"), citing(parse("H1(i - 1)")))
+    assert [str(goal.statement) for goal in left] == ["1 <= i - 1", "i - 1 <= m"]
+
+
 def test_what_each_rule_leaves():
     def left(rule, *arguments):
         goals = RULES[rule](goal_of("p[i] <= p[j] if i < j"), *map(parse, arguments))
