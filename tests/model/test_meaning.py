@@ -150,3 +150,13 @@ def test_a_proved_fit_with_a_root_is_refused_where_rational_numbers_are_needed()
             ask()
     with pytest.raises(InputError, match="rational"):
         symcert.plot(fit)
+
+
+def test_no_key_of_a_case_is_ignored():
+    case = {"assume": [], "solution": {"heights": ["t"], "multipliers": {}}, "claims": ["t > 0"]}
+    with pytest.raises(InputError, match="unknown key 'claims'"):
+        Certificate(Isotonic([0], ["t"], parameters=["t"]), cases=[case])
+
+
+def test_a_certificate_tells_the_gap_that_it_states():
+    assert (unequal().gap, unequal(gap=2).gap) == (None, 2)
