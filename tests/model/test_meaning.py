@@ -160,3 +160,9 @@ def test_no_key_of_a_case_is_ignored():
 
 def test_a_certificate_tells_the_gap_that_it_states():
     assert (unequal().gap, unequal(gap=2).gap) == (None, 2)
+
+
+@pytest.mark.parametrize("listed", [{"denominators": ["t"]}, {"obligations": ["t > 0"]}], ids=str)
+def test_what_a_solution_lists_as_needed_for_a_value_is_checked(listed):
+    family = Isotonic([0], ["t"], parameters=["t"])
+    assert broken(Certificate(family, heights=["t"], multipliers={}, **listed)) == {"defined"}
