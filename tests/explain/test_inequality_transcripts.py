@@ -47,3 +47,17 @@ def test_an_identity_is_expanded_as_it_is_printed(monkeypatch):
     monkeypatch.setattr(algebra, "square", lambda tree: tree)
     with pytest.raises(SymcertError, match="a step of the transcript is false"):
         proof("x^4 + y^4 - 4*x*y + 2 >= 0")
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "2*sqrt(x)*sqrt(x+1) < 2*x+1",
+        "sqrt(x+1) - sqrt(x) < 1/(2*sqrt(x))",
+        "sqrt(x+1) - sqrt(x) > 1/(2*sqrt(x+1))",
+    ],
+)
+def test_positive_factors_are_no_reason_for_a_negative_product(claim):
+    text = proof(claim, "x > 0")
+    assert "< 0, since x > 0" not in text
+    assert "Taking powers in 2 x + 1 ≤ 2 √(x + 1) √x, whose sides are not negative, gives 1 ≤ 0." in text

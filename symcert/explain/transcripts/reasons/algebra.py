@@ -89,15 +89,23 @@ class Algebra:
         return next((one for one in bounds if Region(tuple(used), (one,)).proves(goal)), None)
 
     def _under_roots(self, goal: Relation) -> list[Relation]:
-        """For a product with roots in it, assumed bounds that make every factor positive, if there are such."""
+        """For a product with roots in it, assumed bounds that make every factor positive, if there are such.
+
+        The product then has the sign of its constant, so they are a reason only for a goal that allows that sign.
+        """
         if isinstance(goal.value, fmpq) or not goal.value.functions:
             return []
+        constant, factors = goal.value.factors
+        if not known_signs(constant, ()) <= goal.signs:
+            return []
         bounds = []
-        for factor in goal.value.factors[1]:
+        for factor in factors:
             variable = variable_of(factor)
             base = variable.arguments[0] if isinstance(variable, Radical) else factor
             if not isinstance(base, fmpq):
                 bounds.append(self._one_bound(Relation(base, ">")))
+            elif base <= 0:
+                return []
         return sorted(filter(None, bounds), key=self.assumed.index) if all(bounds) else []
 
     def lemma(self, relation: Relation, proof: Refutation) -> Line:
