@@ -113,7 +113,7 @@ def checks(certificate: Certificate) -> Iterator[Check]:
             yield doubt("complete", f"the certificate leaves out {', '.join(missing)}", case=number)
         yield from judged(conditions(problem, case.solution, region), region, number)
         for claim in claims:
-            yield from families.claim(claim, region, number)
+            yield from families.claim(claim, region, number, is_bound=case.solution.gap is not None)
     for claim in certificate.statements[0]:
         yield from families.claim_is_in_range(claim, problem.region)
     if any(case.assume for case in cases):

@@ -43,12 +43,12 @@ def coverage(region: Region, cases: Sequence[Case]) -> Check:
     return covered(region, [case.assume for case in cases])
 
 
-def claim(stated: Claim, region: Region, case: int | None) -> Iterator[Check]:
-    """Throughout its range, a claim has a value and holds."""
+def claim(stated: Claim, region: Region, case: int | None, is_bound: bool) -> Iterator[Check]:
+    """Throughout its range, a claim has a value and holds. `is_bound` says that its solution states a gap."""
     if stated.relations is None:
         yield doubt("claim", "it speaks of a part that the certificate leaves out", stated.text, case)
         return
-    at, remark = named([stated.text]), _remark(stated)
+    at, remark = named([stated.text]), _remark(stated, is_bound)
     signs = [(rule.formula, value, rule.operator) for rule in defined(stated.obligations) for value in rule.values]
     signs += [(f"in {r}, the left side minus the right", r.value, r.operator) for r in stated.relations]
     for formula, value, operator in signs:
@@ -56,10 +56,12 @@ def claim(stated: Claim, region: Region, case: int | None) -> Iterator[Check]:
         yield decide(rule, region, case)
 
 
-def _remark(stated: Claim) -> str:
+def _remark(stated: Claim, is_bound: bool) -> str:
     """The ways in which a claim says less than it may seem to."""
     notes = []
-    if stated.particular:
+    if stated.particular and is_bound:
+        notes.append("is about this solution, which is not proved optimal")
+    elif stated.particular:
         notes.append("is about this solution; other optimal ones may differ")
     if stated.narrowed:
         notes.append(f"has a shifted index, where {' or '.join(stated.narrowed)}")

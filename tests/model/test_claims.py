@@ -2,7 +2,7 @@
 
 import pytest
 
-from symcert import Certificate, Density, InputError, Isotonic, Regression, check, solve
+from symcert import Certificate, Density, InputError, Isotonic, Regression, check, prove, solve
 
 FIT = solve(Regression(x=[0, 1, 3], y=[0, 2, 0], weights=[1, 2, 1]))
 DENSITY = solve(Density(x=[1, 2, 4, 5], counts=[1, 3, 1, 3]))  # steps of 1/4 and 1/6, each with half of the mass
@@ -84,7 +84,10 @@ def test_the_log_likelihood():
 
 def test_a_claim_about_a_bound_is_about_that_solution():
     bound = FIT.replace(heights=[1, 1, 1], slopes=[0, 0, 0], multipliers={}, gap=10, claims=["heights[1] == 1"])
-    assert "about this solution" in str(check(bound, gap=100))
+    for verdict in check(bound, gap=100), prove("loss > 1", bound):
+        assert "is about this solution, which is not proved optimal" in str(verdict)
+        assert "other optimal" not in str(verdict)
+    assert "about this solution" not in str(prove("y[2] == 2", bound))
 
 
 def test_predictions():
