@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import matplotlib
 import numpy as np
 import pytest
+from matplotlib.collections import LineCollection
 
 from symcert import Certificate, Density, InputError, Isotonic, Program, Regression, plot, solve
 from symcert.explain.plots import svgs
@@ -209,3 +210,12 @@ def test_refusals(tmp_path):
 def test_a_name_that_starts_with_an_underscore_is_in_the_legend():
     family = solve(Program(["_u", "v"], minimize="(_u - t)^2 + v^2", parameters=["t"]))
     assert [text.get_text().strip() for text in plot(family).legends[0].get_texts()] == ["_u", "v"]
+
+
+@pytest.mark.parametrize(("most", "lines"), [(8, [8]), (7, [])])
+def test_edges_are_drawn_only_while_they_are_few(most, lines, monkeypatch):
+    """A square pyramid on its tip has eight edges."""
+    monkeypatch.setattr("symcert.render.figures.fits._MOST_EDGES", most)
+    pyramid = solve(Regression(x=[[0, 0], [0, 2], [2, 0], [2, 2], [1, 1]], y=[1, 1, 1, 1, 0]))
+    shown = plot(pyramid).axes[0].collections
+    assert [len(one.get_segments()) for one in shown if isinstance(one, LineCollection)] == lines

@@ -19,6 +19,8 @@ _SAMPLES = 200
 """Places across the figure at which the band is asked for."""
 _FAR = 1e3
 """Infinity is drawn this many times the height of the axes away."""
+_MOST_EDGES = 1000
+"""Of an envelope's faces. More would hide its colours."""
 
 
 def fit(scene: Scene, canvas: Canvas) -> str:
@@ -151,6 +153,8 @@ def _on_a_plane(scene: Scene, canvas: Canvas, axes: Any, scale: Scale, y: Array,
     if not len(triangles):
         return ", whose faces are too thin to draw."
     axes.tricontourf(Triangulation(u, v, triangles), theta, levels, **colours)
+    if len(creases) > _MOST_EDGES:
+        return ": the contours of its envelope (13) in colour. Its faces are too many to draw."
     edges = list(np.dstack([u[creases], v[creases]]))
     axes.add_collection(LineCollection(edges, color=INK, linewidth=min(0.6, size / 10)))
     return ": the faces of its envelope (13) in black, and its contours in colour."
