@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
+from itertools import product
 from random import Random
 from typing import Any
 
@@ -29,6 +30,8 @@ EXACT_TRIES = 6
 """Points that seem to meet the relations, perhaps only just, and are evaluated exactly."""
 FAR = 30
 """A goal that seems tight beyond this is as a rule only fading out, as exp(−x) does."""
+POWERS = (6, 12, 25, 50, 100, 300)
+"""Of ten, for points far outside the cloud, where a logarithm or a high root has at last grown. Floats end at 308."""
 _PLAIN = np.array([0, 1, 1, 1, 2, -1, 0.5, 3, -2, 0.25, 4, -0.5])
 
 
@@ -129,6 +132,18 @@ class Cloud:
             if margin < 1e-6 and (found := self._exact(best) or self._with_square_roots(best)):
                 return found
         return self._on_equalities() if any(map(_is_curved_equality, self.relations)) else None
+
+    def extreme_point(self) -> dict[str, Value] | None:
+        """The same, after one name of the best point, or every name, is made very large or very small."""
+        best = self._rounded(self.points[np.lexsort((self.margins, self.misses))[0]], 100)
+        sizes = [sign * fmpq(10) ** (way * power) for power, way, sign in product(POWERS, (1, -1), (1, -1))]
+        groups = dict.fromkeys([*((name,) for name in self.names[:AXES]), tuple(self.names)])
+        points: list[Any] = [best | dict.fromkeys(group, size) for size, group in product(sizes, groups)]
+        misses, margins, _ = self._scored(
+            np.array([[as_float(point[name]) for name in self.names] for point in points])
+        )
+        clear = np.flatnonzero((misses == 0) & (margins < -NOISE))
+        return next((points[k] for k in clear[:EXACT_TRIES] if meets(self.relations, points[k])), None)
 
     def _with_square_roots(self, floats: Any) -> dict[str, Value] | None:
         squares = self._rounded(np.clip(floats, -1e9, 1e9) ** 2, 50)

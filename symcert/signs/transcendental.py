@@ -90,6 +90,7 @@ def _moves(search: Search, relations: Relations, cloud: Cloud) -> Iterator[Move]
         yield partial(eliminating.without_equalities, search, relations)
     if search.depth <= 3:
         yield partial(search.descend, cloud)
+        yield cloud.extreme_point
     if extremes := [f for f in functions(*values_in(relations)) if isinstance(f, Extreme)]:
         if len(extremes) > FEW_EXTREMES:
             yield partial(tangents.by_naming, search, relations)

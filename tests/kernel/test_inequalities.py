@@ -87,6 +87,20 @@ def test_a_false_claim_gets_an_exact_counterexample(claim, assume, condition, is
         Inequality(claim, assume).with_witness()
 
 
+@pytest.mark.parametrize(
+    ("claim", "assume", "is_counterexample"),
+    [
+        ("log(x) < 100", ["x > 0"], lambda x: x > 2.7e43),  # exp(100) is 2.69e43
+        ("log(x) > -100", ["x > 0"], lambda x: 0 < x < 3.7e-44),
+        ("log(-x) < 100", ["x < 0"], lambda x: x < -2.7e43),
+        ("log(x) < 100 + y", ["x > 0", "1 < y < 2"], lambda x: x > 2e44),
+    ],
+)
+def test_a_counterexample_may_be_very_large_or_very_small(claim, assume, is_counterexample):
+    (failure,) = prove(claim, assume=assume).failures
+    assert is_counterexample(float(failure.point["x"]))
+
+
 def test_an_assumption_holds_only_where_it_is_defined():
     assert prove("x >= 0", assume="sqrt(x)^2 == x").proved
     assert prove("x^2 > 0", assume="x/x == 1").proved
