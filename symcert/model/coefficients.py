@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from flint import fmpq
 
 from symcert.exact.bounds import Bounds, only_where
 from symcert.exact.column import Column, Index
+from symcert.exact.region import Region
+from symcert.exact.relations import Relation
 from symcert.exact.sparse import Matrix
 from symcert.exact.values import Value
 from symcert.model.linear import ones, zeros
@@ -69,11 +70,11 @@ class Coefficients:
         )
         return Rows(tuple(names), tuple(operators), matrix.taken(order).merged(), constants[order])
 
-    def crossed(self) -> Index:
-        """The variables whose lower bound exceeds their upper one by a number, and so for any parameters."""
+    def crossed(self, region: Region) -> Index:
+        """The variables whose lower bound exceeds their upper one throughout a region of the parameters."""
         both = np.flatnonzero(self.bounds.has_low & self.bounds.has_high)
         widths = self.bounds.high[both] - self.bounds.low[both]
-        return both[[k for k in suspects(widths, ">=") if isinstance(width := widths[k], fmpq) and width < 0]]
+        return both[[k for k in suspects(widths, ">=") if region.proves(Relation(widths[k], "<"))]]
 
     def with_upper_bounds_as_rows(self, variables: Index) -> Coefficients:
         """The same program, in which the upper bounds of these variables are last constraints, NAME.upper_bound."""

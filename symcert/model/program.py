@@ -154,7 +154,8 @@ class Program(NamedVariables):
 
     def _take(self, table: Coefficients, reader: PolynomialReader, assume: Any) -> None:
         self.column_names, self.row_index = locked({}), None
-        crossed, self._stated_bounds = table.crossed(), table.bounds
+        self._close(reader, assume, frozenset(table.variables))
+        crossed, self._stated_bounds = table.crossed(self.region), table.bounds
         table = table.with_upper_bounds_as_rows(crossed)
         self.names, self.bounds = table.variables, table.bounds
         self.sense, self.sign = ("maximize", -1) if table.maximize else ("minimize", 1)
@@ -165,7 +166,6 @@ class Program(NamedVariables):
         self.equalities = tuple(operator == "==" for operator in self.operators)
         if len(set(self.row_names)) < len(self.row_names):
             raise InputError("this name is repeated", "constraints", Counter(self.row_names).most_common(1)[0][0])
-        self._close(reader, assume, frozenset(self.names))
         if self.parameters:
             self._require_ordered_bounds()
 

@@ -144,6 +144,20 @@ def test_crossed_bounds_in_a_family_and_in_other_formulas():
     assert solve(Program([u], minimize="u^4", bounds={u: [2, 1]})).outcome == "infeasible"
 
 
+@pytest.mark.parametrize("objective", ["u", "u^4"])
+def test_bounds_that_cross_for_every_allowed_value_are_infeasible(objective, tmp_path):
+    problem = Program([u], minimize=objective, bounds={u: ["t", 1]}, parameters=["t"], assume=["t > 2"])
+    save(family := solve(problem), tmp_path / "c.yaml")
+    assert check(load(tmp_path / "c.yaml"), problem).proved
+    assert check(member := family.subs(t=3)).proved
+    assert (family.outcome, member.outcome) == ("infeasible", "infeasible")
+
+
+def test_bounds_that_meet_for_one_value_and_cross_for_the_others_are_refused():
+    with pytest.raises(InputError, match=r"bounds\.u: its lower bound must not exceed"):
+        Program([u], minimize="u", bounds={u: ["t", 1]}, parameters=["t"], assume=["t >= 1"])
+
+
 def test_frames_in_different_orders_are_refused():
     import pandas as pd
 
