@@ -10,7 +10,6 @@ from flint import fmpq
 from symcert.exact.column import Column
 from symcert.exact.constants import roughly
 from symcert.exact.printing import brief, rounded
-from symcert.exact.reading import Reader
 from symcert.exact.values import Value, functions, names
 
 ROWS = 12
@@ -32,9 +31,13 @@ def exact_and_decimal(value: Value) -> str:
 
 
 def at_most(value: fmpq) -> str:
-    """A number of two digits that is no less than a value that is not negative, and hardly more."""
-    shown: Any = Reader().value(text := rounded(value, 2))
-    return text if shown >= value else rounded(value * fmpq(105, 100), 2)
+    """The least number of two significant digits that is no less than a value, which is not negative."""
+    if not value:
+        return "0"
+    unit = fmpq(10) ** (len(str(value.p)) - len(str(value.q)) - 2)  # the value is between 10 and 1000 of these
+    if value > 100 * unit:
+        unit *= 10
+    return rounded((value / unit).ceil() * unit, 2)
 
 
 def first_values(values: Column) -> str:
