@@ -284,9 +284,9 @@ def test_a_gap_needs_no_exact_solve_on_a_grid_that_single_precision_has_bent(mon
     assert check(solve(regression(bent, y), gap="1e-9")).status == "bounded"
 
 
-@pytest.mark.parametrize("loss", [{}, {"quantile": "3/4"}])
+@pytest.mark.parametrize("loss", [{}, {"quantile": "3/4"}, {"ridge": "1/100"}])
 def test_the_ways_of_a_large_search_reach_the_same_optimum(loss, monkeypatch):
-    problem = regression(*noisy(150, 2), **loss)
+    problem = regression(*noisy(60 if "ridge" in loss else 150, 2), **loss)
     optimum = problem.loss(proved(problem))
     monkeypatch.setattr(doubles, "_QHULL_POINTS", 0)
     monkeypatch.setattr(newton, "_OVERRUN", 150)

@@ -21,6 +21,8 @@ _CORRECTORS = 2
 """Each costs a solve, which is cheap beside the factorisation. More than these rarely lengthen a step."""
 _PUT_BACK = 0.3
 """The share of its old size that an overrun multiplier or slack keeps. The next step makes up for the difference."""
+_LEAST_KEPT = 0.05
+"""Of a multiplier, when the forces are rebalanced. One that falls so far takes little part in the next step."""
 _HEAVIER = 30
 """The barrier would fling light points far off, so they count as this times the gap until their own weight is more."""
 
@@ -176,6 +178,19 @@ class InteriorPoint:
         sides = len(self.distances)
         self.distances, self.multipliers, self.side_slacks, self.slacks = mu[:sides], mu[sides:], s[:sides], s[sides:]
         return length, newton
+
+    def rebalance(self, gap: float) -> None:
+        """A step that only balances the forces, by the least relative change of the multipliers. It spoils the rest."""
+        self.slacks = gap / self.multipliers
+        newton, sides = Newton(self), len(self.distances)
+        move = newton.towards(np.append(np.zeros(sides), -self.multipliers * newton.loose))
+        falls = -np.append(move.multipliers[:sides] / self.distances, move.slacks[:sides] / self.side_slacks)
+        length = 1 / max(1, falls.max(initial=0) / (1 - _LEAST_KEPT))
+        self.values, self.forces = self.values + length * move.values, self.forces + length * move.forces
+        self.distances = self.distances + length * move.multipliers[:sides]
+        self.side_slacks = self.side_slacks + length * move.slacks[:sides]
+        moved = self.multipliers + length * move.multipliers[sides:]
+        self.multipliers = np.maximum(moved, _LEAST_KEPT * self.multipliers)
 
 
 def _moved(amounts: Array, changes: Array, margin: float) -> Array:

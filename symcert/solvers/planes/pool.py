@@ -30,9 +30,13 @@ _CUTS_PER_UNKNOWN, _LARGE_POOL = 4, 20_000
 """In a large face no cut ever goes slack. A pool with more than these is thinned by the cuts' leverages."""
 _LITTLE_LEVERAGE, _LAST_THINNING = 0.03, 1e-9
 """Cuts with more leverage, or at a smaller gap, come straight back."""
+_LARGE_SHARE = 0.5
+"""Leverages are only estimates, and a point that loses the main cut that holds it up drags the whole hull down."""
 _VIOLATED = 0.69
 """As a power of the rounding unit; 1e-11 in doubles.
 A smaller violation may be a rounding error of the hull, and its cut would come and go for ever."""
+BARELY_VIOLATED = 0.92
+"""Likewise; 2e-15. A pair needs no hull, so this is the least that can be seen. It matters only for a gap."""
 ACTIVE = -0.125
 """Likewise; 100. The firmness from which a cut enters a hint.
 One whose slack and multiplier both vanish stays near 1."""
@@ -70,6 +74,8 @@ def steps(state: InteriorPoint) -> Iterator[bool]:
 
     Yields whether the step was long and left none violated. Raises FloatingPointError when the steps run out.
     """
+    is_strict = state.objective.shape.must_be_feasible and state.least_total > 0
+    least_violation = state.epsilon ** (BARELY_VIOLATED if is_strict else _VIOLATED)
     for step in range(_STEPS + state.numbers.bits):
         length, equations = state.step()
         report(f"search in {state.numbers.bits} bits: {len(state.slacks)} inequalities, gap {state.gap:.0e}")
@@ -78,23 +84,38 @@ def steps(state: InteriorPoint) -> Iterator[bool]:
         _thin(state, step, equations)
         # Cuts that are violated a little further on are added before they can block a step.
         ahead = (state.values + state.aim)[: len(state.heights)] / 2
-        added = admit(state, ahead, state.epsilon**_VIOLATED, roughly=state.gap > ROUGH_HULL)
+        added = admit(state, ahead, least_violation, roughly=state.gap > ROUGH_HULL)
         yield length > 0.9 and not added
     raise FloatingPointError
 
 
+def is_large(state: InteriorPoint) -> bool:
+    return len(state.slacks) > _LARGE_POOL
+
+
 def _thin(state: InteriorPoint, step: int, equations: Newton) -> None:
     """Keep the factorisation cheap. Only a crowded pool is thinned boldly, and only early, or cuts come and go."""
-    if len(state.slacks) > max(_CUTS_PER_UNKNOWN * state.count, _LARGE_POOL) and state.gap > _LAST_THINNING:
+    if is_large(state) and len(state.slacks) > _CUTS_PER_UNKNOWN * state.count and state.gap > _LAST_THINNING:
         # Many cuts may share one job. Each then has little leverage, so only half of them go at a time.
         lucky = np.random.default_rng(step).random(len(state.slacks)) < 1 / 2
-        state.keep(lucky | (equations.leverages() > _LITTLE_LEVERAGE))
+        state.keep(lucky | (equations.leverages() > _LITTLE_LEVERAGE) | (_largest_shares(state) > _LARGE_SHARE))
     crowded = len(state.slacks) > 2 * state.count
-    state.keep(state.firmness() > (_FIRM if crowded and step < _EARLY_STEPS else _BARELY_FIRM))
+    firm = state.firmness() > (_FIRM if crowded and step < _EARLY_STEPS else _BARELY_FIRM)
+    # Once the gap is small, a badly violated cut takes some steps to grow firm, and would only come back anew.
+    violated = evaluated(state.sites, state.coefficients, state.values) > 0
+    state.keep(firm | (violated & is_large(state) & (state.gap < _WIDE_GAP)))
     if crowded and step < _FIRST_STEPS and state.gap > _WIDE_GAP:
         # A large face gathers far more cuts than it needs, and the strong ones easily take over from the weak.
         centres, flows = state.sites[:, 0], state.multipliers.astype(float)
         state.keep(flows > np.bincount(centres, flows)[centres] / 10)
+
+
+def _largest_shares(state: InteriorPoint) -> Array:
+    """For each cut, the largest share that it has in the upward or the downward force on any of its sites."""
+    forces = abs(state.coefficients * state.multipliers[:, None]).astype(float)
+    groups = 2 * state.sites + (state.coefficients > 0)
+    totals = np.bincount(groups.ravel(), forces.ravel())
+    return np.asarray((forces / totals[groups].clip(1e-300)).max(axis=1))
 
 
 def admit(state: InteriorPoint, heights: Array, threshold: float, roughly: bool = False) -> int:

@@ -12,7 +12,17 @@ from symcert.progress import report
 from symcert.solvers.planes.cuts import evaluated
 from symcert.solvers.planes.interior import InteriorPoint
 from symcert.solvers.planes.objective import Objective
-from symcert.solvers.planes.pool import ACTIVE, ROUGH_HULL, Seeds, admit, hint_at, started, steps
+from symcert.solvers.planes.pool import (
+    ACTIVE,
+    BARELY_VIOLATED,
+    ROUGH_HULL,
+    Seeds,
+    admit,
+    hint_at,
+    is_large,
+    started,
+    steps,
+)
 from symcert.solvers.planes.shape import Hint
 
 _WIDER = 192, 384, 768
@@ -79,34 +89,37 @@ def _approaches(state: InteriorPoint, gap: float) -> Iterator[Hint]:
     gap /= _FLATTENING if flat else 1
     walk, spare = steps(state), _SPARE_STEPS
     while spare > 0:
-        state.least_total = gap / 4
+        may_rebalance = is_large(state) and not state.objective.shape.must_be_feasible
+        state.least_total, state.may_overrun = gap / 4, may_rebalance or state.total_gap > gap
         with np.errstate(all="ignore"):
             try:
                 settled = next(walk)
             except ArithmeticError:
                 break
-            is_near = state.total_gap < gap and _seeming_gap(state) < gap
+            seeming = _seeming_gap(state) if state.total_gap < gap else np.inf
+            is_within = seeming < gap and seeming + _cost_of_imbalance(state) < gap
         spare -= settled and (state.total_gap < gap or _has_converged(state, state.epsilon**_FINAL_GAP))
-        if is_near:
-            yield from _hints_here(_balanced(state, gap), flat)
+        if is_within:
+            yield from _hints_here(state, flat)
             gap, spare = gap / 8, spare - 2
-    yield from _hints_here(_balanced(state, gap), flat)
+        elif seeming < gap and may_rebalance:
+            yield from _hints_here(_balanced(state, gap), flat)
+            gap /= 8
+    yield from _hints_here(state, flat)
 
 
 def _balanced(state: InteriorPoint, gap: float) -> InteriorPoint:
     """The same values, with forces and multipliers that balance but for a part of the gap.
 
-    Each new or overrun cut upsets the balance, so a copy goes on without either. Its own values are of no use, since
-    they drift past the cuts that it lacks.
+    Each new or overrun cut upsets the balance, and in a large pool some keep coming long after the values are good.
     """
     other = copy(state)
-    other.may_overrun = False
     with np.errstate(all="ignore"), suppress(ArithmeticError):
         for _ in range(_BALANCING_STEPS):
             if _cost_of_imbalance(other) < gap / 8:
                 break
             report("balancing the multipliers")
-            other.step()
+            other.rebalance(state.gap)
     other.values = state.values
     return other
 
@@ -123,6 +136,8 @@ def _seeming_gap(state: InteriorPoint) -> float:
     """The products of (D2), and about what it costs to make the values feasible."""
     sites, shares = state.numbers.cuts(state.heights, roughly=state.gap > ROUGH_HULL)
     violations = evaluated(sites, shares, state.values).clip(0)
+    if state.objective.shape.must_be_feasible and (violations > state.epsilon**BARELY_VIOLATED).any():
+        return np.inf
     unmet = abs(evaluated(state.sites, state.coefficients, state.values) + state.slacks) @ state.multipliers
     return float(state.total_gap + unmet + violations @ (_pulls(state)[sites[:, 0]] + violations))
 

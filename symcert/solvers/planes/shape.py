@@ -67,6 +67,8 @@ class Shape(ABC):
     terms: list[Terms]
     has_equalities = False
     """Whether some cuts come in opposite pairs. The search gives them room by raising the first fixed site a little."""
+    must_be_feasible = False
+    """Whether the least violation is dear. A point below another's plane gets that plane's slopes, and their ridge."""
 
     @abstractmethod
     def doubles(self) -> Numbers: ...

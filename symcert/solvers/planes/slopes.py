@@ -30,6 +30,7 @@ class Slopes(Shape):
     def __init__(self, problem: Regression) -> None:
         self.problem, m, y = problem, problem.m, tempered(problem, problem.points.y) * problem.sign
         self.count, self.has_equalities = m * (problem.d + 1), problem.constant_returns
+        self.must_be_feasible = not self.has_equalities
         columns, self.scales = zip(*map(integers, problem.points.x))
         self.x = np.column_stack(columns)
         centred = self.x if problem.constant_returns else self.x - self.x[0]
