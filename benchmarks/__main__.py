@@ -11,7 +11,7 @@ from benchmarks.measure import ENOUGH, Bench
 
 ROWS = {
     "plane": targets.plane,
-    "plane-5000": targets.plane_5000,
+    "plane-5000": planes.plane_5000,
     "plane-models": planes.models,
     "plane-ridge": planes.ridge,
     "awkward": planes.awkward,

@@ -56,6 +56,7 @@ class Measurement:
     megabytes: float = float("nan")
     score: float = float("nan")
     problem: str = ""
+    was_stopped: bool = False
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ def _isolated(task: Task, limit: float) -> Measurement:
     process.start()
     sender.close()
     try:
-        return receiver.recv() if receiver.poll(limit) else Measurement(problem=f"over {limit:g} s")
+        return receiver.recv() if receiver.poll(limit) else Measurement(problem=f"over {limit:g} s", was_stopped=True)
     except EOFError:
         return Measurement(problem="failed")  # its traceback is on standard error
     finally:

@@ -1,7 +1,7 @@
 """Regression in several dimensions: the other models, awkward tables, and many points within a gap."""
 
 from collections.abc import Callable, Iterator
-from operator import attrgetter
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,7 +11,7 @@ import numpy as np
 import symcert
 from benchmarks import model_peer, ours, peers
 from benchmarks.designs import Floats, Sample
-from benchmarks.measure import Bench, Task
+from benchmarks.measure import Bench, Measurement, Task
 from benchmarks.tables import conclusion, figure, heading, row, seconds
 from benchmarks.targets import Pair, compare, samples
 
@@ -92,12 +92,18 @@ def awkward(bench: Bench) -> None:
         outcome = "" if run.problem else "proved" if run.score else "undecided"
         row(name, outcome, seconds(run), figure(run.megabytes))
     print("\nThe target is 60 s and 4 GB for each, with five proved.")
-    pairs = [(name, Task(fit, (data, {}, "1e-9"), ours.loss), _peer(data)) for name, data in awkward_tables(bench.seed)]
-    conclusion(compare(bench, "The same within a gap of 1e-9, against PIQP", pairs), 0.5, by_mean=True)
+    cases = [(name, data, _peer(bench, data)) for name, data in awkward_tables(bench.seed)]
+    _against_peer(bench, "The same within a gap of 1e-9, against PIQP", cases, "1e-9", 0.5)
 
 
-def _peer(data: Sample) -> Task:
-    return Task(peers.piqp_cutting_planes, (data.x, data.y), attrgetter("loss"))
+def _peer(bench: Bench, data: Sample) -> Measurement:
+    return bench.measure(Task(peers.piqp_cutting_planes, (data.x, data.y)))
+
+
+@cache
+def _peer_on_5000(bench: Bench) -> list[Measurement]:
+    """Rows of one run share these."""
+    return [_peer(bench, data) for _, data in samples(bench, [(2, 5000)], variants=3)]
 
 
 def _file_megabytes(certificate: Any) -> float:
@@ -106,18 +112,26 @@ def _file_megabytes(certificate: Any) -> float:
         return path.stat().st_size / 1e6
 
 
-def _many(m: int, gap: str, target: float) -> Callable[[Bench], None]:
+def _against_peer(
+    bench: Bench, title: str, cases: list[tuple[str, Sample, Measurement]], gap: str | None, target: float
+) -> None:
+    """A peer that was stopped counts with the limit as its time, which can only overstate the ratio."""
+    heading(title, ["case", "symcert, s", "peer, s", "ratio", "symcert, MB", "file, MB"])
+    ratios = []
+    for name, data, peer in cases:
+        run = bench.measure(Task(fit, (data, {}, gap), _file_megabytes if gap else None))
+        ratios.append(run.seconds / (bench.limit if peer.was_stopped else peer.seconds))
+        row(name, seconds(run), seconds(peer), *map(figure, (ratios[-1], run.megabytes, run.score)))
+    conclusion(ratios, target, by_mean=True)
+
+
+def _many(m: int, gap: str | None, target: float) -> Callable[[Bench], None]:
     def measure(bench: Bench) -> None:
-        title = f"{m:,} points in the plane within a gap of {gap}, against PIQP on 5,000"
-        heading(title, ["case", "symcert, s", "peer, s", "ratio", "symcert, MB", "file, MB"])
-        ratios = []
-        for (name, large), (_, small) in zip(*(samples(bench, [(2, size)], variants=3) for size in (m, 5000))):
-            run, peer = bench.measure(Task(fit, (large, {}, gap), _file_megabytes)), bench.measure(_peer(small))
-            ratios.append(run.seconds / peer.seconds)
-            row(name, seconds(run), seconds(peer), *map(figure, (ratios[-1], run.megabytes, run.score)))
-        conclusion(ratios, target, by_mean=True)
+        how = f"within a gap of {gap}" if gap else "exactly"
+        cases = [(*case, peer) for case, peer in zip(samples(bench, [(2, m)], variants=3), _peer_on_5000(bench))]
+        _against_peer(bench, f"{m:,} points in the plane {how}, against PIQP on 5,000", cases, gap, target)
 
     return measure
 
 
-plane_20000, plane_100000 = _many(20_000, "1e-9", 0.5), _many(100_000, "1e-5", 5)
+plane_5000, plane_20000, plane_100000 = _many(5000, None, 0.5), _many(20_000, "1e-9", 0.5), _many(100_000, "1e-5", 5)

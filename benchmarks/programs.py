@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -37,7 +38,8 @@ def linear(bench: Bench) -> None:
     times = []
     _warm()
     for path, published in _files(bench, ".mps"):
-        (ours, found), (theirs, _) = _quickest(bench, _solved, path), _quickest(bench, _soplex, path)
+        ours, found = _quickest(bench, _solved, path)
+        theirs, _ = _quickest(bench, partial(_soplex, limit=bench.limit), path)
         agreement = _agreement(published, found)
         times.append((ours if agreement == AGREES else np.nan, theirs))
         row(path.name, _WORDS[agreement], figure(ours), figure(theirs), figure(ours / theirs))
@@ -122,5 +124,7 @@ def _agreement(published: dict[str, str], found: Any) -> float:
     return AGREES if abs(loss - wanted) <= Fraction(published["tolerance"]) * max(1, abs(wanted)) else DIFFERS
 
 
-def _soplex(path: Path) -> None:
-    subprocess.run([*SOPLEX, str(path)], check=True, capture_output=True)
+def _soplex(path: Path, limit: float) -> None:
+    """If it is stopped, the limit counts as its time."""
+    with suppress(subprocess.TimeoutExpired):
+        subprocess.run([*SOPLEX, str(path)], check=True, capture_output=True, timeout=limit)

@@ -60,11 +60,6 @@ def plane(bench: Bench) -> None:
     conclusion(compare(bench, "The plane, against PIQP on a growing set of pairs", pairs), 0.5, by_mean=True)
 
 
-def plane_5000(bench: Bench) -> None:
-    pairs = _against(peers.piqp_cutting_planes, samples(bench, [(2, 5000)], variants=3))
-    conclusion(compare(bench, "5,000 points in the plane, against PIQP on a growing set of pairs", pairs), 0.5)
-
-
 def space(bench: Bench) -> None:
     pairs = _against(peers.piqp_cutting_planes, samples(bench, [(3, 300), (3, 500), (4, 300), (4, 500)], variants=3))
     conclusion(compare(bench, "Three and four dimensions, against PIQP on a growing set of pairs", pairs), 2)

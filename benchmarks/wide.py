@@ -1,5 +1,6 @@
 """Every other feature, at its usual size and at ten times that."""
 
+import json
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -84,11 +85,68 @@ def _predicted(path: Path, at: Any) -> Any:
     return symcert.predict(symcert.load(path), symcert.decimals(at))
 
 
-def table(rows: int, seed: int, folder: Path) -> Task:
-    """Three decimals leave at most 2,001 distinct inputs, so this is mostly reading."""
-    data, path = sample(rows, 1, seed=seed), folder / "table.csv"
-    np.savetxt(path, np.column_stack([data.x, data.y]), "%.3f", ",", header="x,y", comments="")
-    return Task(ours.command, ("regress", path, "--x", "x", "--y", "y"))
+def table(d: int, *options: str, command: str = "regress") -> Feature:
+    """On a line, three decimals leave at most 2,001 distinct inputs, so a long table is mostly reading."""
+
+    def task(rows: int, seed: int, folder: Path) -> Task:
+        data, path, inputs = sample(rows, d, seed=seed), folder / "table.csv", ",".join("abcd"[:d])
+        np.savetxt(path, np.column_stack([data.x, data.y]), "%.3f", ",", header=f"{inputs},y", comments="")
+        return Task(ours.command, (command, path, "--x", inputs, "--y", "y", *options))
+
+    return task
+
+
+def _cyclic_claim(n: int) -> str:
+    squares, products = (" + ".join(f"a{k}*a{(k + shift) % n}" for k in range(n)) for shift in (0, 1))
+    return f"{squares} >= {products}"
+
+
+def inequality(n: int, seed: int, _: Path) -> Task:
+    return Task(symcert.prove, (_cyclic_claim(n),))
+
+
+def inequality_by_command(n: int, seed: int, _: Path) -> Task:
+    return Task(ours.command, ("prove", _cyclic_claim(n)))
+
+
+def _water_filling(n: int, seed: int, folder: Path) -> Path:
+    levels, path = np.random.default_rng(seed).integers(1, 9, n), folder / "channels.json"
+    problem = {
+        "kind": "program",
+        "variables": [f"p{k}" for k in range(n)],
+        "maximize": " + ".join(f"log({level} + p{k})" for k, level in enumerate(levels)),
+        "constraints": {f"sign{k}": f"p{k} >= 0" for k in range(n)}
+        | {"power": f"{' + '.join(f'p{k}' for k in range(n))} <= {n}"},
+    }
+    path.write_text(json.dumps({"symcert": 1, "problem": problem}))
+    return path
+
+
+def exercise(n: int, seed: int, folder: Path) -> Task:
+    return Task(_solved_file, (_water_filling(n, seed, folder),))
+
+
+def exercise_by_command(n: int, seed: int, folder: Path) -> Task:
+    return Task(ours.command, ("solve", _water_filling(n, seed, folder)))
+
+
+def _solved_file(path: Path) -> Any:
+    return symcert.solve(symcert.load(path))
+
+
+def theorem(steps: int, seed: int, folder: Path) -> Task:
+    """Each step bounds a weighted sum of products by sums of squares."""
+    shown = {
+        f"step{k}": f"{2 * k}*sum(i, w[i]*x[i]*y[i]) <= sum(i, w[i]*x[i]^2) + {k * k}*sum(i, w[i]*y[i]^2)"
+        for k in range(1, steps + 1)
+    }
+    fields = {"indices": {"points": ["i"]}, "assume": {"weights": "w[i] > 0"}, "show": shown}
+    (path := folder / "theorem.json").write_text(json.dumps({"symcert": 1, "theorem": fields}))
+    return Task(ours.command, ("check", path))
+
+
+def picture(m: int, seed: int, folder: Path) -> Task:
+    return Task(ours.command, ("plot", _saved(m, 2, seed, folder), "-o", folder / "fit.png"))
 
 
 def saving(d: int, suffix: str) -> Feature:
@@ -125,7 +183,18 @@ FEATURES: dict[str, tuple[int, Feature]] = {
     "`transcript` as HTML, d = 2": (30, transcript(".html")),
     "`check --complete` of heights, d = 2": (40, completion),
     "`audit`, d = 2": (40, audit),
-    "`regress` of a table, d = 1": (30_000, table),
+    "`regress` of a table, d = 1": (30_000, table(1)),
+    "`regress`, d = 2": (200, table(2)),
+    "`regress --gap 1e-9`, d = 2": (500, table(2, "--gap", "1e-9")),
+    "`regress --quantile 0.9`, d = 2": (200, table(2, "--quantile", "0.9")),
+    "`regress --ridge 0.01 --gap 1e-9`, d = 2": (200, table(2, "--ridge", "0.01", "--gap", "1e-9")),
+    "`isotonic --huber 0.2`, d = 2": (2000, table(2, "--huber", "0.2", command="isotonic")),
+    "an inequality, by names": (3, inequality),
+    "`prove`, by names": (3, inequality_by_command),
+    "an exercise with logarithms, by variables": (3, exercise),
+    "`solve` of that exercise": (3, exercise_by_command),
+    "`check` of a theorem, by steps": (2, theorem),
+    "`plot`, d = 2": (30, picture),
     "load and save as .json, d = 1": (3000, saving(1, ".json")),
     "load and save as .json.gz, d = 2": (100, saving(2, ".json.gz")),
     "load and save as .yaml, d = 2": (20, saving(2, ".yaml")),
