@@ -80,7 +80,10 @@ GROUPS = {
         "exact/functions exact/constants exact/laws kernel/inequalities model/inequality model/steps",
         "exact/functions signs/laws kernel/inequalities",
     ),
-    "columns": ("exact/arrays exact/column exact/screen exact/ordering exact/dominance", "exact/columns exact/arrays"),
+    "columns": (
+        "exact/arrays exact/column exact/screen exact/ordering exact/dominance",
+        "exact/pairs exact/columns exact/arrays",
+    ),
     "values": (
         "exact/values exact/printing exact/bounds",
         "exact/rational_functions exact/bounds exact/values exact/functions kernel/families kernel/duality",

@@ -98,3 +98,7 @@ def test_columns_are_written_as_their_values_print():
 def test_a_factor_that_no_entry_uses_hides_no_overflow():
     top, one = Column(np.array([2**63 - 1] * 2), [1, 4], np.array([0, 0])), Column([1, 1], [1, 4], np.array([0, 0]))
     assert (top + one).values() == (one + top).values() == [2**63] * 2
+
+
+def test_factors_that_only_begin_with_ones_are_applied():
+    assert arrays.times(np.array([1] * 100 + [2]), np.arange(101)).tolist() == [*range(100), 200]
