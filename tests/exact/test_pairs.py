@@ -10,7 +10,7 @@ from symcert.exact.column import Column
 
 
 @pytest.mark.parametrize("n", [2, 3, 7])
-@pytest.mark.parametrize("extra_bits", [range(0, 1000, 5), [0, 0, 0, 3] * 50])
+@pytest.mark.parametrize("extra_bits", [range(0, 1000, 5), [0, 0, 0, 3] * 300])
 def test_no_product_of_zero_is_rounded_away(n, extra_bits):
     """Entries just under a power of two, in vectors of unusual lengths, lose the most when rounded down."""
     rng, left, right = random.Random(n), [], []
@@ -21,8 +21,8 @@ def test_no_product_of_zero_is_rounded_away(n, extra_bits):
         left.append(a)
         right.append(b)
     columns = ([Column(entries) for entries in zip(*side)] for side in (left, right))
-    kept = {(i, j) for rows, others in screen.not_surely_negative(*columns) for i, j in zip(rows, others)}
-    assert {(k, k) for k in range(200)} <= kept
+    kept = np.concatenate([i[i == j] for i, j in screen.not_surely_negative(*columns)])
+    assert sorted(kept) == list(range(len(left)))
 
 
 @pytest.mark.parametrize("size", [3, 2**29])
