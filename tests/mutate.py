@@ -57,8 +57,8 @@ GROUPS = {
     ),
     "written": (
         "model/certificate model/written model/layouts model/typed model/solution model/problem model/parameters "
-        "model/labels model/keys model/requirement",
-        _FORMS,
+        "model/labels model/keys model/requirement model/quantities exact/writing",
+        f"{_FORMS} files/files files/typed model/claims",
     ),
     "claims": ("model/claims model/indexed_reading", "model/claims"),
     "walls": ("exact/walls", "signs/walls"),
