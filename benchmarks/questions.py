@@ -91,9 +91,14 @@ def estimator(bench: Bench) -> None:
 
 
 def standardised(bench: Bench) -> None:
-    for title, options in ("the default estimator", {}), ("the plain estimator", {"flexibility": None}):
-        pairs = (
-            (name, _fitting((t.x - t.x.mean(axis=0)) / t.x.std(axis=0), t.y, **options), _fitting(t.x, t.y, **options))
-            for name, _, t in _tables(bench)
-        )
+    plain = {"flexibility": None}
+    for title, options, gap in [
+        ("the default estimator", {}, None),
+        ("the plain estimator", plain, None),
+        ("the plain estimator, within a gap of 1e-9", plain, 1e-9),
+    ]:
+        pairs = []
+        for name, _, t in _tables(bench):
+            scaled = (t.x - t.x.mean(axis=0)) / t.x.std(axis=0)
+            pairs.append((name, _fitting(scaled, t.y, gap=gap, **options), _fitting(t.x, t.y, **options)))
         conclusion(compare(bench, f"A standardised table in {title}", pairs, ("standardised", "raw")), 3)

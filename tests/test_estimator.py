@@ -163,18 +163,17 @@ def test_a_scaled_grid_is_bounded_on_its_own_rows_and_fits_like_the_grid(monkeyp
         ((x - 1) ** 2).sum(axis=1).round(2) + random.integers(-5, 6, 150) / 10,
         StandardScaler().fit_transform(x),
     )
-    raw, near = (ShapeRegressor(flexibility=None).fit(table, y) for table in (x, scaled))
-    assert (raw.gap_, symcert.check(raw.certificate_).status) == (None, "proved")
-    assert (near.gap_, symcert.check(near.certificate_).status) == (1e-9, "bounded")
+    raw, near = (ShapeRegressor(flexibility=None, gap=gap).fit(t, y) for t, gap in ((x, None), (scaled, 1e-9)))
+    assert symcert.check(raw.certificate_).status == "proved"
+    assert symcert.check(near.certificate_).status == "bounded"
     assert near.certificate_.problem.x[0].values() == symcert.decimals(scaled).columns[0].values()
     assert near.predict(scaled) == pytest.approx(raw.predict(x), abs=1e-3)
 
 
-@pytest.mark.parametrize(("rows", "features", "options"), [(30, 2, {}), (51, 1, {}), (51, 2, {"gap": None})])
-def test_few_points_or_one_feature_stay_exact(rows, features, options):
-    x = np.random.default_rng(0).normal(size=(rows, features))
-    model = ShapeRegressor(flexibility=None, **options).fit(x, np.arange(rows) % 3 + (x**2).sum(axis=1).round())
-    assert model.gap_ is None and symcert.check(model.certificate_).proved
+def test_unrounded_features_are_fitted_exactly_by_default():
+    x = np.random.default_rng(0).normal(size=(51, 2))
+    model = ShapeRegressor(flexibility=None).fit(x, np.arange(51) % 3 + (x**2).sum(axis=1).round())
+    assert symcert.check(model.certificate_).proved
 
 
 def test_a_gap():

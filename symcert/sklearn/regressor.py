@@ -9,7 +9,6 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from symcert.errors import InputError, inside, unknown
-from symcert.exact.column import Column
 from symcert.exact.decimals import Decimals, decimals
 from symcert.exact.labels import names_of
 from symcert.exact.lists import is_list
@@ -25,15 +24,9 @@ from symcert.sklearn.flexibility import FEWEST, choose
 from symcert.sklearn.ordering import restored, sorted_rows, with_rows
 from symcert.sklearn.straight import StraightLine
 from symcert.solvers import confirmed, search
-from symcert.solvers.scaling import integers
 
 _AS_GIVEN = [np.float64, np.float32, np.int64]
 _NUMBERS = ("quantile", "expectile", "huber", "height_min", "height_max")
-_AUTOMATIC_GAP = 1e-9
-_FEW_POINTS = 50
-"""Up to this many points an exact fit is quick, however long the features are."""
-_MEASURED_DIGITS = 7
-"""A feature with more digits has as a rule been computed, as by scaling, so that its last digits mean nothing."""
 _NOTE = "Floats were read as the decimals that they print as. Rows of weight zero were left out."
 
 
@@ -44,11 +37,9 @@ class ShapeRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     `lipschitz` is a bound on the size of a partial slope or None; each is one value, or a list with one for each
     feature that is no covariate. With the `flexibility` c, slope k stays within c sd(y) / sd(x_k) of the least-squares
     line's. "auto" chooses c by cross-validation, and None is the plain fit. `covariates` has the names or positions of
-    features that enter linearly. `gap` is that of `symcert.solve`, and None asks for the exact optimum. So does "auto",
-    except that it is 1e-9 for over 50 points in several features, of which one has over 7 digits, as a scaled one
-    has. The other keywords are those of `symcert.Regression`.
+    features that enter linearly. The other keywords are those of `symcert.Regression` and `symcert.solve`.
 
-    After `fit`, `certificate_` is the proved certificate, or perhaps a bounded one if `gap_` is not None.
+    After `fit`, `certificate_` is the proved certificate, or with a `gap` perhaps a bounded one.
     `flexibility_` is the c that was used, if any, and `validation_losses_` has the mean held-out loss of each that was
     tried, with `inf` for the plain fit.
 
@@ -72,7 +63,7 @@ class ShapeRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         height_max: Any = None,
         returns: str | None = None,
         ridge: Any = None,
-        gap: Any = "auto",
+        gap: Any = None,
     ) -> None:
         self.shape, self.monotone, self.lipschitz, self.flexibility = shape, monotone, lipschitz, flexibility
         self.quantile, self.expectile, self.huber, self.covariates = quantile, expectile, huber, covariates
@@ -82,9 +73,7 @@ class ShapeRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Choose the flexibility, find the optimum under it, and have the kernel check that."""
         self.__dict__.pop("certificate_", None)  # a fit that fails must not leave the last one to answer for it
-        problem = self._problem(self._rows(X, y, sample_weight))
-        self.gap_ = _automatic_gap(problem) if isinstance(self.gap, str) and self.gap == "auto" else self.gap
-        tolerance = read_tolerance(self.gap_)
+        tolerance, problem = read_tolerance(self.gap), self._problem(self._rows(X, y, sample_weight))
         rows = sorted_rows(problem)
         ordered = with_rows(problem, rows)
         self.flexibility_, self.validation_losses_ = self._flexibility(ordered)
@@ -95,7 +84,7 @@ class ShapeRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             notes += f" The bounds on the slopes are those of the flexibility {self.flexibility_:g}"
             notes += ", which cross-validation chose." if self.validation_losses_ else "."
         solution = restored(problem, rows, ordered, search(ordered, tolerance))
-        certificate = confirmed(Certificate(problem, solution, notes=notes), self.gap_)
+        certificate = confirmed(Certificate(problem, solution, notes=notes), self.gap)
         if certificate.outcome != "optimal":
             advice = "" if self.flexibility_ is None else "; try flexibility=None"
             raise InputError(f"no fit of this shape meets the bounds on the heights{advice}")
@@ -184,20 +173,6 @@ class ShapeRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             return None, {}
         choice = choose(ordered)
         return choice.flexibility, choice.losses
-
-
-def _automatic_gap(problem: Regression | Isotonic) -> float | None:
-    """Scaling moves the points of a grid off their lines by 1e-17. The exact fit turns on that, at great cost."""
-    if not isinstance(problem, Regression) or problem.d == 1 or problem.m <= _FEW_POINTS:
-        return None
-    return _AUTOMATIC_GAP if any(_digits(column) > _MEASURED_DIGITS for column in problem.points.x) else None
-
-
-def _digits(column: Column) -> int:
-    """The digits in the range of some numbers, counted in the greatest unit that divides all their differences."""
-    tops = integers(column)[0]
-    tops = tops - tops.min()
-    return len(str(tops.max() // (math.gcd(*tops) or 1)))
 
 
 def _as_printed(given: Any, checked: Any) -> Any:

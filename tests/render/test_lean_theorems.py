@@ -27,7 +27,7 @@ THEOREMS = {
     ),
     "Functions": Theorem(
         POINTS,
-        assume={AWKWARD: "R > 0", "fun": "_fact > 0"},
+        assume={re.sub("[:=]", "", AWKWARD): "R > 0", "fun": "_fact > 0"},
         show=[
             "log(R/_fact) <= R/_fact - 1",
             "sum(i, i^2) == sum(j, j^2)",
