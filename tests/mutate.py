@@ -90,7 +90,7 @@ GROUPS = {
     ),
     "reading": (
         "exact/grammar exact/arithmetic exact/reading exact/decimals exact/shortest",
-        "exact/values exact/arrays exact/frames exact/shortest",
+        "exact/reading exact/values exact/arrays exact/frames exact/shortest",
     ),
     "files": (
         "files/certificates files/trees files/typed files/disk files/saving files/mps files/cards",

@@ -86,3 +86,13 @@ def test_the_decimals_of_a_frame_give_their_columns_by_name():
     assert solve(Isotonic(rows[["dose"]], rows["gain"])).to_frame()["fitted"].to_dict() == {"p": 2, "q": 2}
     with pytest.raises(InputError, match="did you mean 'dose'"):
         rows["doze"]
+
+
+def test_a_name_that_two_columns_have_gives_neither():
+    with pytest.raises(InputError, match="several columns"):
+        decimals(pd.DataFrame([[0.5, 1.5]], columns=["a", "a"]))["a"]
+
+
+def test_some_rows_of_decimals_keep_their_labels():
+    assert list(decimals(pd.Series([0.5, 1.5, 2.5], ["p", "q", "r"]))[1:].row_labels) == ["q", "r"]
+    assert list(decimals([0.5, 1.0, 2.0])[1:]) == [1, 2]
