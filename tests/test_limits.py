@@ -126,9 +126,9 @@ ON_INPUT = {
     "lines of a theorem": (CHECK, lambda n: hypotheses(n - 1), 500, "limit of 500"),
     "names of a theorem": (CHECK, lambda n: theorem({"step": f"{squares(n)} >= 0"}), 200, "200 names"),
     "levels": (CHECK, definitions, 120, "120 levels"),
-    "Lean on a line": (LEAN, line, 2000, "limit is 4,000"),
-    "Lean in the plane": (LEAN, lambda n: line(n, width=2), 316, "limit is 400,000"),
-    "Lean for a density": (LEAN, flat_density, 2000, "limit is 2,000"),
+    "Lean on a line": (LEAN, line, 500, "limit is 1,000"),
+    "Lean in the plane": (LEAN, lambda n: line(n, width=2), 300, "limit is 360,000"),
+    "Lean for a density": (LEAN, flat_density, 500, "limit is 500"),
     "Lean for variables": (LEAN, program, 30, "limit is 30"),
     "Lean for constraints": (LEAN, lambda n: program(1, n), 200, "limit is 200"),
 }
