@@ -3,7 +3,11 @@
 import pytest
 
 from symcert import Inequality, SymcertError, transcript
-from symcert.explain.transcripts.reasons import algebra
+from symcert.exact.refutations import Factors
+from symcert.exact.relations import Relation
+from symcert.exact.values import symbol
+from symcert.explain.transcripts.reasons import Reasons, _Case, algebra
+from symcert.render.text import words
 
 
 def proof(claim, assume=()):
@@ -61,3 +65,32 @@ def test_positive_factors_are_no_reason_for_a_negative_product(claim):
     text = proof(claim, "x > 0")
     assert "< 0, since x > 0" not in text
     assert "Taking powers in 2 x + 1 ≤ 2 √(x + 1) √x, whose sides are not negative, gives 1 ≤ 0." in text
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "right", "wrong"),
+    [
+        ("sqrt(x+1) - sqrt(x) < 1/(2*sqrt(x))", "x > 0", "by the signs of the factors in", "Case"),
+        ("sqrt(a) + sqrt(b) <= sqrt(2*(a+b))", "a, b >= 0", "Taking powers", "√a + √b < 0"),
+        ("log(x+1) - log(x) < 1/x", "x > 0", "1/x ≠ 0, as a fraction is 0 only where", "real roots"),
+        ("log(x) < sqrt(x)", "x > 0", "Here r > 0, since r ≥ 0 and r² > 0.", "given r = 0"),
+        ("log(1+x) > x/(1+x)", "x > 0", "1/(x + 1) > 0, since x > ", "1/(x + 1) > 0, since x ≥ −1"),
+        ("sqrt(a+b) < sqrt(a) + sqrt(b)", "a, b > 0", "But r₁ ≤ 0", "But r₁ < 0"),
+        ("log(a*b) > 0", ("a, b > 0", "log(a) + log(b) > 0"), "given log(a) + log(b) > 0", "logarithms."),
+    ],
+)
+def test_a_reason_suffices_and_does_not_go_in_a_circle(claim, assume, right, wrong):
+    text = proof(claim, assume)
+    assert right in text and wrong not in text
+
+
+def test_what_is_contradicted_was_stated_in_that_form():
+    before, contradicted = proof("log(x+1) - log(x) < 1/x", "x > 0").split("That contradicts ")
+    assert contradicted.strip() in before
+
+
+def test_a_case_that_clashes_with_a_known_sign_is_not_its_own_reason():
+    r = symbol("r")
+    apart, zero = Relation(r, "!="), Relation(r, "==")
+    (ending,) = Reasons([apart]).told(None, Factors(apart, (zero,)), case=_Case("b", zero))
+    assert words(ending) == "That contradicts r ≠ 0."

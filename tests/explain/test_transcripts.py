@@ -338,3 +338,10 @@ def test_long_numbers_are_marked_and_never_put_into_an_identity():
 def test_only_a_certificate_has_a_transcript():
     with pytest.raises(symcert.InputError, match="expected a certificate"):
         transcript(BUMP)
+
+
+@pytest.mark.parametrize(("column", "is_named"), [("y", False), ("cost", True)])
+def test_a_column_is_given_a_letter_only_if_that_is_not_its_name(column, is_named):
+    problem = Isotonic(x=list(range(40)), y=[k * k % 7 for k in range(40)])
+    text = transcript(solve(problem.with_column_names({"x": ["x"], "y": [column]}))).text()
+    assert (f"Write y for “{column}”." in text) == is_named and "for “x”" not in text

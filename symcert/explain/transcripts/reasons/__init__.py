@@ -11,11 +11,11 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from symcert.errors import UndecidedError
-from symcert.exact.functions import Exponential, Radical
+from symcert.exact.functions import Exponential
 from symcert.exact.laws import Slope, Step
 from symcert.exact.refutations import Combination, Factors, Refutation, Split
 from symcert.exact.relations import Relation
-from symcert.exact.values import variable_of
+from symcert.exact.values import functions, variable_of
 from symcert.explain.transcripts.passages import NEW_PARAGRAPH, Passages
 from symcert.explain.transcripts.reasons import laws
 from symcert.explain.transcripts.reasons.algebra import Algebra
@@ -25,7 +25,9 @@ from symcert.explain.transcripts.reasons.structure import (
     denial_among,
     first_lemma,
     has_laws,
+    implies,
     is_evident,
+    is_sign_of_functions,
     open_cases,
     past_closed_cases,
     refuted_by,
@@ -66,7 +68,7 @@ class Reasons(Algebra):
         """The whole reason, if it fits in a clause."""
         if not has_laws(refutation):
             return super().because(goal, refutation)
-        if _is_sign_of_function(goal):
+        if is_sign_of_functions(goal):
             return (laws.sign_of_function(scaled(goal).value),)
         return self.at_sight(goal) or self._by_routine(goal, refutation)
 
@@ -81,12 +83,13 @@ class Reasons(Algebra):
                 step = past_closed_cases(lemma[2])
             else:
                 break
-        if BY_LOGARITHMS in whys:
-            return (BY_LOGARITHMS,) if is_evident(step) else ()
-        if not is_evident(step) and not isinstance(step, Factors):
+        if not is_evident(step) and (BY_LOGARITHMS in whys or not isinstance(step, Factors)):
             return ()
+        facts = [one for one in refuted_by(refutation) if not denial_among([one], goal)]
+        if BY_LOGARITHMS in whys:  # that the logarithms are defined goes without saying
+            facts = [one for one in facts if functions(one.value) or one.operator == "=="]
         reasons = listed((why,) for why in sorted(whys - {"", BY_SUBSTITUTION} or whys - {""}))
-        given = self.all_of(one for one in refuted_by(refutation) if not denial_among([one], goal))
+        given = self.all_of(facts)
         return say("@, given @", reasons, given) if reasons and given else reasons
 
     def told(
@@ -95,7 +98,7 @@ class Reasons(Algebra):
         """Sentences that prove a goal, or without one reach a contradiction, perhaps within a `case`."""
         if goal and has_laws(refutation) and (reason := self._clause(goal, refutation)):
             is_about_factors = any(isinstance(step, Factors) for step in in_order([refutation]))
-            yield self._conclusion(goal, is_claim, reason, is_about_factors and BY_LOGARITHMS not in reason)
+            yield self._conclusion(goal, is_claim, reason, is_about_factors and BY_LOGARITHMS not in words(reason))
             return
         with self._scope():
             sentences, end = self._sentences(goal, refutation)
@@ -106,6 +109,10 @@ class Reasons(Algebra):
                 if sentence.line:
                     yield sentence.line
             if not isinstance(end, Split):
+                denial = denial_among(refuted_by(end), goal) if goal else None
+                if goal and denial and not implies(denial.opposite(), goal):  # as t ≥ 0 is not yet t > 0
+                    yield say("Suppose instead that @.", self.stated(goal.opposite()))
+                    goal = None
                 supposed = [Sentence((), (case.relation,), ())] if case else []
                 yield self._ending(goal, is_claim, end, [*supposed, *sentences])
                 return
@@ -129,7 +136,7 @@ class Reasons(Algebra):
         while True:
             step = past_closed_cases(step)
             if isinstance(step, Step):
-                sentence, step = self._merged(laws.by_law(step, self), sentences), step.rest
+                sentence, step = self._merged(laws.by_law(step, self, sentences), sentences), step.rest
             elif isinstance(step, Slope):
                 sentence, step = laws.by_slope(step, self), step.rest
             elif (lemma := first_lemma(step, goal)) and (goal or self._fits_in_a_clause(*lemma[:2])):
@@ -147,7 +154,7 @@ class Reasons(Algebra):
             return bool(self._clause(lemma, proof))
 
     def _shown(self, lemma: Relation, proof: Refutation) -> Line:
-        if _is_sign_of_function(lemma):
+        if is_sign_of_functions(lemma):
             return ()
         with self._scope():  # the sentence may turn out not to be needed, and then nothing in it has been shown
             clause = self.lemma(lemma, proof)
@@ -180,7 +187,8 @@ class Reasons(Algebra):
         if is_evident(end) or not premises:
             older = self.all_of(premises[:-1])
             return say("That contradicts @.", older) if older else ("That is absurd.",)
-        truth = (end.relation if isinstance(end, Factors) else premises[-1]).opposite()
+        strongest = min((one for one in premises if implies(one, premises[-1])), key=lambda one: len(one.signs))
+        truth = (end.relation if isinstance(end, Factors) else strongest).opposite()
         stated = self.stated(truth) if isinstance(end, Combination) else compared(truth)
         return say("But @, @.", stated, super().because(truth, end))
 
@@ -195,15 +203,6 @@ class Reasons(Algebra):
 def _is_routine(step: Step) -> bool:
     """A name for a root brings an equation with it, which has to be seen."""
     return step.law in _ROUTINE and (step.law != "named" or isinstance(variable_of(step.arguments[1]), Exponential))
-
-
-def _is_sign_of_function(relation: Relation) -> bool:
-    """Whether it only says that a root is not negative, or that an exponential is positive."""
-    one = scaled(relation)
-    function = variable_of(one.value)
-    return (isinstance(function, Radical) and {0, 1} <= one.signs) or (
-        isinstance(function, Exponential) and 1 in one.signs
-    )
 
 
 def _is_side_condition(lemma: Relation, rest: Refutation) -> bool:

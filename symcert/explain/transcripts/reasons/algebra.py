@@ -7,11 +7,22 @@ from flint import fmpq
 
 from symcert.errors import SymcertError, UndecidedError
 from symcert.exact.functions import Radical
-from symcert.exact.refutations import Cells, Clash, Combination, Factors, Inside, Refutation, Split, Term, known_signs
+from symcert.exact.refutations import (
+    Cells,
+    Clash,
+    Combination,
+    Factors,
+    Inside,
+    Refutation,
+    Split,
+    Term,
+    known_signs,
+    unmet,
+)
 from symcert.exact.region import Region
-from symcert.exact.relations import SIGNS, Relation, is_linear
+from symcert.exact.relations import SIGNS, Premise, Relation, is_linear
 from symcert.exact.syntax import Comparison, Negative, Product, Sum, Tree
-from symcert.exact.values import ONE, ZERO, Value, degree, denominator, names, variable_of
+from symcert.exact.values import ONE, ZERO, Value, degree, denominator, names, numerator, variable_of
 from symcert.explain.transcripts.passages import as_written, formulas
 from symcert.explain.transcripts.reasons.structure import is_evident, lemma_of, turned
 from symcert.render.proof import Line, joined, say
@@ -75,6 +86,8 @@ class Algebra:
             return ("as assumed",)
         if one := self._one_bound(goal):
             return self._since([one])
+        if goal.operator == "!=" and denominator(goal.value) != 1 and isinstance(numerator(goal.value), fmpq):
+            return ("as a fraction is 0 only where its numerator is",)
         with suppress(UndecidedError):  # it may be too large to factor
             if bounds := self._under_roots(goal):
                 return self._since(bounds)
@@ -125,9 +138,15 @@ class Algebra:
             case _ if not uses(refutation, opposite):
                 return say("as this cannot happen: @", self.absurd(refutation))
             case Clash(relations):
-                return self._since(relation for relation in relations if relation.signs & goal.signs)
+                return self._since(_besides(opposite, relations))
             case Factors(relation, facts) if relation.value == goal.value:
-                return self._since(facts) if facts else ("as a multiple of a square",)
+                given = [self._where_defined(fact, goal.value) for fact in _besides(opposite, (relation, *facts))]
+                return self._since(given) if given else ("as a multiple of a square",)
+            case Factors(relation, facts):
+                return self._as_factor(relation, _besides(opposite, facts))
+            case Cells(premises) if all(isinstance(premise, Relation) for premise in premises):
+                others = self._given(_besides(opposite, premises))
+                return say("by a table of signs at and between the real roots@", others)
             case Combination(terms) if identity := self._as_sum(goal, terms):
                 return identity
             case Split(value, branches) if value == goal.value and (reason := self._by_own_sign(goal, branches)):
@@ -143,6 +162,19 @@ class Algebra:
                 return say("by cases (@)", joined((say("if @, @", *case) for case in cases), "; "))
         return say("since if @, then @", compared(opposite), self.absurd(refutation))
 
+    def _where_defined(self, fact: Relation, value: Value) -> Relation:
+        """A fact about a factor of a value. One below the line is not 0: 1/t is positive for t > 0, not for t ≥ 0."""
+        if isinstance(value, fmpq) or not any(f == fact.value and n < 0 for f, n in value.factors[1].items()):
+            return fact
+        strict = Relation.among(fact.value, fact.signs - {0} or fact.signs)
+        return self._one_bound(strict) or strict
+
+    def _as_factor(self, product: Relation, facts: list[Relation]) -> Line:
+        """A factor has the sign that is left to it by those of the product and of the other factors."""
+        stated, factored = say("@", self.stated(product)), say("@", compared(product))
+        source = () if words(stated) == words(factored) else say(" (from @)", stated)
+        return say("by the signs of the factors in @@@", factored, source, self._given(facts))
+
     def _by_own_sign(self, goal: Relation, branches: tuple[tuple[str, Refutation], ...]) -> Line:
         """As for r > 0, "since r ≥ 0, and if r = 0, then …"."""
         cases = [(Relation(goal.value, sign), rest) for sign, rest in branches if not SIGNS[sign] <= goal.signs]
@@ -151,6 +183,8 @@ class Algebra:
             return ()
         ((case, rest),) = argued
         known_sign = Relation.among(goal.value, goal.signs | case.signs)
+        if isinstance(rest, Factors) and rest.facts == (case,) and not uses(rest, goal.opposite()):
+            return self._since([known_sign, rest.relation])
         return say("since @, and if @, then @", self.stated(known_sign), compared(case), self.absurd(rest))
 
     def _in_a_case(self, goal: Relation, refutation: Refutation) -> Line:
@@ -162,11 +196,14 @@ class Algebra:
     def _since(self, facts: Iterable[Relation]) -> Line:
         return say("since @", given) if (given := self.all_of(facts)) else ("as it is a constant",)
 
+    def _given(self, facts: Iterable[Relation]) -> Line:
+        return say(", given @", given) if (given := self.all_of(facts)) else ()
+
     def _as_sum(self, goal: Relation, terms: tuple[Term, ...]) -> Line:
         """M × the goal's value is a sum of terms that have a sign, unless that value is a factor of a term twice."""
-        multiples, others = list[Term](), list[Term]()
+        multiples, others, denied = list[Term](), list[Term](), goal.opposite().signs
         for term in terms:
-            rest = tuple(fact for fact in term.facts if fact.value != goal.value or fact.signs & goal.signs)
+            rest = tuple(fact for fact in term.facts if fact.value != goal.value or not denied <= fact.signs)
             if len(term.facts) - len(rest) > 1:
                 return ()
             (others if rest == term.facts else multiples).append(Term(term.weight, term.base, rest))
@@ -221,11 +258,9 @@ class Algebra:
             case Clash(relations):
                 return say("@ would hold", formulas(map(self.stated, relations)))
             case Factors(relation, facts):
-                given = say(", given @", self.all_of(facts)) if facts else ()
-                return say("the signs of its factors rule out @@", self.stated(relation), given)
+                return say("the signs of its factors rule out @@", self.stated(relation), self._given(facts))
             case Combination(terms):
-                facts = tuple(fact for term in terms for fact in term.facts)
-                given = say(", given @", self.all_of(facts)) if facts else ()
+                given = self._given(fact for term in terms for fact in term.facts)
                 _require_equal(positive := self._sum(terms, ONE), known(ZERO))
                 return say("@ expands to 0, yet is positive@", positive, given)
             case Split(value, branches):
@@ -237,6 +272,11 @@ class Algebra:
                 stated = self.all_of(premise for premise in premises if isinstance(premise, Relation))
                 return say("none of the real roots, and no interval between them, has @", stated)
         return ("the kernel finds a contradiction",)
+
+
+def _besides(denial: Relation, premises: Iterable[Premise]) -> list[Relation]:
+    """The relations of a witness that may be given as reasons: not those that only the goal's denial makes true."""
+    return [one for one in unmet(premises, [denial]) if isinstance(one, Relation)]
 
 
 def _is_plain_to_see(goal: Relation, terms: list[Term]) -> bool:

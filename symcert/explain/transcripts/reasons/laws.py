@@ -1,14 +1,16 @@
 """One use of a law of roots, log or exp, or of the mean value theorem, as a sentence."""
 
+from flint import fmpq
+
 from symcert.exact.functions import Exponential, Radical, exp, log
 from symcert.exact.laws import Slope, Step, mean_value
 from symcert.exact.printing import text
 from symcert.exact.relations import SYMBOLS, Relation
 from symcert.exact.syntax import Call, Comparison, Name, Negative, Number, Sum, Tree
-from symcert.exact.values import Value, derivative, substitute, symbol, variable_of
+from symcert.exact.values import Value, derivative, substitute, symbol
 from symcert.explain.transcripts.reasons.algebra import Algebra
 from symcert.explain.transcripts.reasons.sentences import Sentence
-from symcert.explain.transcripts.reasons.structure import turned
+from symcert.explain.transcripts.reasons.structure import scaled, turned
 from symcert.render.proof import Line, say
 from symcert.render.trees import known, total
 
@@ -34,17 +36,21 @@ def why(step: Step) -> str:
 
 
 def sign_of_function(value: Value) -> str:
-    """Why a root, an exponential, a maximum or a minimum has the bounds that it has."""
-    function = variable_of(value)
+    """Why a root, an exponential, a maximum or a minimum has the bounds that it has.
+
+    The value may be a polynomial in functions of one kind.
+    """
+    function = None if isinstance(value, fmpq) else value.variables[0]
     if isinstance(function, Exponential):
         return "as exp is positive"
     return "as a root is not negative" if isinstance(function, Radical) else "by definition"
 
 
-def by_law(step: Step, algebra: Algebra) -> Sentence:
-    """From then on, `algebra` prints what the law gives in the law's own form."""
+def by_law(step: Step, algebra: Algebra, earlier: list[Sentence]) -> Sentence:
+    """From then on, `algebra` prints what the law gives in the law's own form, unless it has had another `earlier`."""
     needs, gives = tuple(step.deduction.needs), tuple(step.deduction.gives)
-    if sides := _sides(step):
+    said = {scaled(one).value for sentence in earlier if sentence.line for one in sentence.gives}
+    if (sides := _sides(step)) and scaled(gives[0]).value not in said:
         algebra.spell(gives[0].value, *sides)
     if step.law == "named":
         name, value = step.arguments

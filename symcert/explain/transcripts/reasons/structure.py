@@ -5,10 +5,11 @@ from itertools import permutations
 
 from flint import fmpq
 
+from symcert.exact.functions import Exponential, Radical
 from symcert.exact.laws import Slope, Step
-from symcert.exact.refutations import Clash, Combination, Refutation, Split
+from symcert.exact.refutations import Clash, Combination, Factors, Refutation, Split, known_signs
 from symcert.exact.relations import Relation
-from symcert.exact.values import ONE, numerator, terms
+from symcert.exact.values import ONE, denominator, numerator, terms
 from symcert.model.steps import in_order
 
 
@@ -20,6 +21,9 @@ def scaled(relation: Relation) -> Relation:
 
 def is_evident(refutation: Refutation) -> bool:
     """Whether it only says that relations on multiples of one value conflict, as t > 0 and −2 t ≥ 0 do."""
+    if isinstance(refutation, Factors):
+        relation, facts = scaled(refutation.relation), [*map(scaled, refutation.facts)]
+        return not known_signs(relation.value, [relation, *facts])
     if not isinstance(refutation, Combination):
         return isinstance(refutation, Clash)
     values = set()
@@ -29,6 +33,16 @@ def is_evident(refutation: Refutation) -> bool:
             return False
         values |= {scaled(fact).value for fact in facts}
     return len(values) == 1
+
+
+def is_sign_of_functions(relation: Relation) -> bool:
+    """Whether it only says that roots are not negative, or that exponentials are positive, in sums and products."""
+    one = scaled(relation)
+    if isinstance(one.value, fmpq) or denominator(one.value) != 1 or min(terms(one.value).values()) < 0:
+        return False
+    if all(isinstance(variable, Radical) for variable in one.value.variables):
+        return {0, 1} <= one.signs
+    return all(isinstance(variable, Exponential) for variable in one.value.variables) and 1 in one.signs
 
 
 def lemma_of(split: Split, is_aside: Iterable[bool]) -> tuple[Relation, Refutation, Refutation] | None:
@@ -64,6 +78,12 @@ def denial_among(relations: Iterable[Relation], goal: Relation) -> Relation | No
     return None
 
 
+def implies(relation: Relation, goal: Relation) -> bool:
+    """Whether it is the goal or stronger, up to a multiple."""
+    one, wanted = scaled(relation), scaled(goal)
+    return one.value == wanted.value and one.signs <= wanted.signs
+
+
 def open_cases(split: Split) -> list[tuple[Relation, Refutation]]:
     """Without those that are evidently ruled out by what is known of the same value."""
     cases = [(Relation(split.value, operator), branch) for operator, branch in split.branches]
@@ -84,11 +104,13 @@ def past_closed_cases(step: Refutation) -> Refutation:
 def first_lemma(step: Refutation, goal: Relation | None) -> tuple[Relation, Refutation, Refutation] | None:
     """Of two opposite cases, the quicker that is ruled out without the goal proves the other's relation.
 
-    This gives that relation, its proof, and the rest.
+    This gives that relation, its proof, and the rest. A sign of roots or exponentials is the lemma, however long its
+    proof.
     """
     if not isinstance(step, Split) or len(step.branches) != 2:
         return None
     quicker_first = sorted(step.branches, key=lambda branch: len(in_order([branch[1]])))
+    quicker_first.sort(key=lambda branch: not is_sign_of_functions(Relation(step.value, branch[0]).opposite()))
     for (denied, proof), (operator, rest) in permutations(quicker_first):
         lemma = Relation(step.value, operator)
         if lemma.opposite().operator == denied and not (goal and denial_among(refuted_by(proof), goal)):

@@ -110,6 +110,7 @@ class FitStory(Story[F]):
     def _named_columns(self) -> Passages:
         letters = {"x": "x", "y": "y", "weights": "w", "covariates": "z"}
         named = [(letters[key], names) for key, names in self.problem.column_names.items() if key in letters]
+        named = [(letter, names) for letter, names in named if list(names) != [letter]]
         if self.is_small:
             if "x" in self.problem.column_names:
                 yield say("Let $f$ be a function of @.", quotations(self.problem.column_names["x"]))
