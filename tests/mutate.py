@@ -58,7 +58,7 @@ GROUPS = {
     "written": (
         "model/certificate model/written model/layouts model/typed model/solution model/problem model/parameters "
         "model/labels model/keys model/requirement model/quantities exact/writing",
-        f"{_FORMS} files/files files/typed model/claims",
+        f"{_FORMS} files/files files/typed model/claims model/problems exact/writing",
     ),
     "claims": ("model/claims model/indexed_reading", "model/claims"),
     "walls": ("exact/walls", "signs/walls"),

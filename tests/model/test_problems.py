@@ -1,98 +1,67 @@
-"""What a fit or a density makes of its keywords."""
+"""What every problem demands of its data and its solutions, and what a tolerance is a share of."""
 
+from fractions import Fraction
+
+import pandas as pd
 import pytest
-from cases import UNEQUAL, broken, fractions
 
-from symcert import Certificate, Density, InputError, Isotonic, Regression, UndecidedError, check
-from symcert.exact import limits
+from symcert import Certificate, InputError, Program, Regression, check
 from symcert.exact.column import Column
 from symcert.model.solution import Solution
+from symcert.model.typed import untyped
 
 
-def is_feasible(problem, height):
-    return "feasibility" not in broken(Certificate(problem, heights=[height]))
+@pytest.mark.parametrize("constant, unit", [(0, 1), (99, 100), (-101, 100)])
+def test_a_programs_tolerance_is_a_share_of_its_objective_or_of_one(constant, unit):
+    """At v = 1, the objective v² + c is 1 + c, and the optimum is 1 less."""
+    problem = Program(["v"], minimize=f"v^2 + ({constant})")
+    near = Certificate(problem, values={"v": 1}, multipliers={}, gap=1)
+    assert check(near).status == "bounded"
+    assert check(near, gap=Fraction(1, unit))
+    assert not check(near, gap=Fraction(1, unit + 1))
 
 
-def test_the_tightest_bound_of_a_points_rows_counts():
-    problem = Isotonic([0] * 3, [0] * 3, height_min=[0, 2, 1], height_max=[6, 4, 5])
-    assert [height for height in range(7) if is_feasible(problem, height)] == [2, 3, 4]
-
-
-def test_the_tightest_bound_with_parameters():
-    least, most = ["t", "3*t", "2*t"], ["6*t", "4*t", "5*t"]
-    problem = Isotonic([0] * 3, [0] * 3, height_min=least, height_max=most, parameters=["t"], assume=["t > 0"])
-    assert [k for k in range(7) if is_feasible(problem, f"{k}*t")] == [3, 4]
-    with pytest.raises(UndecidedError, match="rows 1, 2 share an input"):
-        Isotonic([0, 0], [0, 0], height_min=["t", 0], parameters=["t"])
-
-
-def test_bounds_may_meet_but_not_cross():
-    assert is_feasible(Isotonic([0], [0], height_min="t", height_max="t", parameters=["t"]), "t")
-    with pytest.raises(InputError, match="0 is below its height_min, t, at t = "):
-        Isotonic([0], [0], height_min="t", height_max=0, parameters=["t"])
-
-
-@pytest.mark.parametrize("bounds", [{}, {"height_min": 0}, {"height_max": 0}], ids=str)
-def test_only_a_fit_without_bounds_on_its_heights_is_plain_and_always_feasible(bounds):
-    problem = Regression(**UNEQUAL, **bounds)
-    assert (problem.is_plain, "infeasible" in problem.outcomes) == (not bounds, bool(bounds))
-
-
-def test_a_copy_keeps_every_bound():
-    problem = Regression([[0, 0]], [0], slope_min=[1, 2], slope_max=["inf", 3], height_min=4).replace(shape="concave")
-    assert (problem.slope_min, problem.slope_max, problem.height_min.each()) == ((1, 2), (None, 3), (4,))
-
-
-def test_rows_that_are_not_merged_leave_no_constant():
-    """The residuals are −1 and 1, and at the slope 3 a ridge of 2 costs 9."""
-    problem = Regression([0, 0], [0, 2], quantile="1/4", ridge=2)
-    assert Certificate(problem, heights=[1], slopes=[3]).loss == 1 + 9
-
-
-@pytest.mark.parametrize(("covariates", "residuals"), [({}, [-1, 2]), ({"covariates": [1, 1, 0]}, [7, 2])])
-def test_the_weighted_residuals_of_the_points(covariates, residuals):
-    problem = Isotonic([0, 0, 1], [2, 1, 0], [1, 3, 2], **covariates)
-    assert problem.residuals(Solution.of(heights=Column([1, 1]), coefficients=Column([2]))).values() == residuals
-
-
-def test_the_distribution_function_of_an_increasing_density_starts_at_zero():
-    density = Density([1, 3], shape="increasing", end=4)
-    assert fractions(density.cdf(Column([1, 2], [4]))) == [0, 0.5]
-
-
-def test_inputs_are_ordered_by_whichever_sign_can_be_shown():
-    assert Isotonic(["t", 0, "2*t"], [0] * 3, parameters=["t"], assume=["t > 0"]).line.tolist() == [1, 0, 2]
-
-
-def test_a_problem_is_described_with_its_whole_model():
-    problem = Regression([0, 0, 1], [0] * 3, huber=1, covariates=[1, 2, 3], height_min=0, ridge=2)
-    assert str(problem) == (
-        "convex regression with the huber loss at 1, 1 covariate, bounded heights and a ridge of 2, "
-        "3 rows at 2 points in 1 dimension"
-    )
-    assert str(Regression(**UNEQUAL)) == "convex regression, 3 rows in 1 dimension"
-    assert str(Density([1], shape="increasing", end=2)) == "increasing density up to 2, 1 row at 1 point"
-    assert str(Density([1])) == "decreasing density from 0, 1 row at 1 point"
+def test_data_without_parameters_are_rational():
+    with pytest.raises(InputError, match="is not rational"):
+        Regression([0, 1, 2], [0, "sqrt(2)", 0])
 
 
 @pytest.mark.parametrize(
-    ("build", "message"),
-    [
-        (lambda: Isotonic([[0, 0]], [0], directions=["increasing"]), "1 directions, but x has 2"),
-        (lambda: Density([1], end=2), "an end is for the shape increasing"),
-        (lambda: Density([1], shape="increasing"), "needs its upper end"),
-        (lambda: Density([1], shape="increasing", origin=0, end=2), "has no origin"),
-        (lambda: Isotonic(["t"] * (limits.SYMBOLIC_ROWS + 1), [0], parameters=["t"]), "past the limit"),
-    ],
+    "problem, part",
+    [(Program(["u", "v"], minimize="u^2 + v^2"), "values"), (Regression([0, 1, 2], [0, 1, 0]), "chord_multipliers")],
 )
-def test_keywords_that_do_not_fit(build, message):
-    with pytest.raises(InputError, match=message):
-        build()
+def test_a_part_of_another_length_is_not_broadcast(problem, part):
+    with pytest.raises(InputError):
+        Certificate(problem, Solution.of(**{part: Column([0])}))
 
 
-def test_the_order_of_the_points_cannot_be_changed():
-    problem = Isotonic([2, 1, 1], [0, 0, 0])
-    for order in problem.line, problem.points.of_row, problem.ranks:
-        with pytest.raises(ValueError, match="read-only"):
-            order.sort()
-    assert check(Certificate(problem, heights=[0, 0], multipliers={})).proved
+def test_a_solution_cannot_be_changed():
+    with pytest.raises(TypeError):
+        Solution.of(heights=Column([0])).parts["heights"] = None
+
+
+def test_a_minus_sign_before_a_vector_turns_each_entry():
+    assert Regression([0, 1], untyped("-(1, 2 - 5)")).y.values() == [-1, 3]
+
+
+def test_a_listed_denominator_must_not_vanish():
+    problem = Regression([0, 1], [0, "t"], parameters=["t"])
+    fit = {"heights": [0, "t"], "slopes": ["t", "t"], "multipliers": {}}
+    assert check(Certificate(problem, **fit)).proved
+    assert check(Certificate(problem.obliged(denominators=["t"]), **fit)).status == "rejected"
+
+
+def test_only_a_parameter_can_be_set():
+    with pytest.raises(InputError, match="parameter"):
+        Regression([0, 1], [0, "t"], parameters=["t"]).at(t=1, s=2)
+
+
+def test_a_parameter_is_set_in_lists_of_bounds_too():
+    family = Regression([(0, 0), (1, 1)], [0, 1], slope_max=["t", "2*t"], parameters=["t"])
+    assert list(family.subs(t=3).slope_max) == [3, 6]
+
+
+def test_the_rows_keep_their_labels_until_the_inputs_are_replaced():
+    problem = Regression(pd.Series([0, 1], index=["a", "b"]), [0, 1])
+    assert list(problem.replace(y=[1, 0]).row_index) == ["a", "b"]
+    assert problem.replace(x=[2, 3]).row_index is None
