@@ -37,7 +37,7 @@ def solve_sparse(
     """A solution, checked exactly, found in digits of 8, 16 or 24 `bits`. Shorter ones bear a worse condition.
 
     Entry (i, j) is at most 2^(exponents[i] + column_exponents[j]) in size, and is divided by that to balance the
-    system. By default the columns have the exponents of the rows.
+    system. Without `column_exponents` it is taken to be symmetric.
     """
     size, powers = len(right), exponents.astype(object)
     column_powers = powers if column_exponents is None else column_exponents.astype(object)
@@ -47,7 +47,8 @@ def solve_sparse(
     place, at = np.nonzero(matrix)
     stacked = sparse.csr_array((matrix[place, at], (place * size + rows[at], columns[at])), (len(matrix) * size, size))
     shift = max(b.bit_length() - e for b, e in zip(right, powers)) + NOISE
-    stream = _expansion(stacked, _digits(right, powers + shift, bits), bits)
+    ordering = "MMD_AT_PLUS_A" if column_exponents is None else "COLAMD"  # the first can fill a third as much
+    stream = _expansion(stacked, _digits(right, powers + shift, bits), bits, ordering)
 
     # 2. Take a sixth more digits at a time, until a random sum of the unknowns shows their common denominator.
     mixture, probe = np.random.default_rng(0).integers(1, 2**16, size), 0
@@ -81,7 +82,7 @@ def _digits(values: Array, exponents: Array, bits: int) -> Array:
     return np.asarray(np.array([sizes >> (bits * (count - 1)), *later], np.int64) * np.sign(values).astype(np.int64))
 
 
-def _expansion(stacked: sparse.csr_array, right: Array, bits: int) -> Iterator[Array]:
+def _expansion(stacked: sparse.csr_array, right: Array, bits: int, ordering: str) -> Iterator[Array]:
     """Signed digits of the solution, without end. The residual is kept as rows of digits that are never carried.
 
     `stacked` has the matrix of first digits, then that of second digits, and so on; `right` has a row for each digit.
@@ -92,7 +93,7 @@ def _expansion(stacked: sparse.csr_array, right: Array, bits: int) -> Iterator[A
     residual[: len(right)] = right
     rough = sum(stacked[k * size : (k + 1) * size] * unit for k, unit in enumerate(worth[:count]))
     try:
-        factors = splu(sparse.csc_array(rough), relax=1)
+        factors = splu(sparse.csc_array(rough), ordering, relax=1)
     except RuntimeError as error:
         raise IllConditionedError from error
     while True:
