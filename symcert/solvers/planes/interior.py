@@ -42,7 +42,8 @@ class InteriorPoint:
         self.weights = np.maximum(terms.masses, 1)
         self.least_total = 0.0
         """No step aims at a smaller total gap."""
-        self.may_overrun = True
+        self.may_overrun = False
+        """Only a search within a gap does. It leaves errors that would spoil the hint for an exact solve."""
         self.codes = np.random.default_rng(0).integers(2**62, size=len(numbers.y))
         self.sites = np.empty((0, 0), np.intp)
         self.coefficients = np.empty(self.sites.shape, self.values.dtype)

@@ -90,7 +90,8 @@ def steps(state: InteriorPoint) -> Iterator[bool]:
 
 
 def is_large(state: InteriorPoint) -> bool:
-    return len(state.slacks) > _LARGE_POOL
+    """Only a search within a gap counts. One for the exact optimum needs every cut that is active."""
+    return state.least_total > 0 and len(state.slacks) > _LARGE_POOL
 
 
 def _thin(state: InteriorPoint, step: int, equations: Newton) -> None:

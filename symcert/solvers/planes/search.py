@@ -89,8 +89,9 @@ def _approaches(state: InteriorPoint, gap: float) -> Iterator[Hint]:
     gap /= _FLATTENING if flat else 1
     walk, spare = steps(state), _SPARE_STEPS
     while spare > 0:
+        state.least_total = gap / 4
         may_rebalance = is_large(state) and not state.objective.shape.must_be_feasible
-        state.least_total, state.may_overrun = gap / 4, may_rebalance or state.total_gap > gap
+        state.may_overrun = may_rebalance or state.total_gap > gap
         with np.errstate(all="ignore"):
             try:
                 settled = next(walk)
