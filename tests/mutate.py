@@ -41,7 +41,7 @@ from mutmut.mutation.mutators import mutation_operators
 ROOT = Path(__file__).parent.parent
 _FORMS = (
     "kernel/duality kernel/verdicts kernel/examples kernel/programs kernel/models kernel/kernel kernel/families "
-    "model/meaning model/claims model/atoms model/chords model/problems explain/checking"
+    "model/meaning model/claims model/atoms model/chords model/problems model/fits explain/checking"
 )
 GROUPS = {
     "duality": (
@@ -58,7 +58,7 @@ GROUPS = {
     "written": (
         "model/certificate model/written model/layouts model/typed model/solution model/problem model/parameters "
         "model/labels model/keys model/requirement model/quantities exact/writing",
-        f"{_FORMS} files/files files/typed model/claims model/problems exact/writing",
+        f"{_FORMS} files/files files/typed exact/writing",
     ),
     "claims": ("model/claims model/indexed_reading", "model/claims"),
     "walls": ("exact/walls", "signs/walls"),
@@ -92,6 +92,10 @@ GROUPS = {
         "exact/grammar exact/arithmetic exact/reading exact/decimals exact/shortest",
         "exact/reading exact/values exact/arrays exact/frames exact/shortest",
     ),
+    "lists": (
+        "exact/numerals exact/lists exact/lookalikes exact/syntax exact/labels exact/limits",
+        "exact/reading exact/values exact/labels exact/frames exact/arrays files/typed",
+    ),
     "files": (
         "files/certificates files/trees files/typed files/disk files/saving files/mps files/cards",
         "files/files files/typed files/mps",
@@ -99,6 +103,16 @@ GROUPS = {
     "tables": (
         "files/cells files/notation files/grids files/workbooks files/headers files/sheets files/tables",
         "files/tables files/workbooks files/summaries",
+    ),
+    "rows": (
+        "files/summaries files/coincidences files/roles files/fitted files/formats",
+        "files/tables files/workbooks files/summaries",
+    ),
+    "helpers": (
+        "kernel/identity exact/sparse exact/expressions exact/precision model/in_sympy model/frozen "
+        "model/named_variables model/theorems/advice errors",
+        "kernel/identity kernel/duality kernel/verdicts kernel/examples model/problems model/program_input "
+        "model/theorems exact/values exact/columns exact/functions",
     ),
     "theorems": (
         "kernel/theorems/__init__ kernel/theorems/goals kernel/theorems/instances kernel/theorems/rules "
