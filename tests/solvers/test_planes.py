@@ -296,6 +296,17 @@ def test_the_ways_of_a_large_search_reach_the_same_optimum(loss, monkeypatch):
     assert 0 < problem.loss(near) - optimum <= near.gap
 
 
+def test_an_exact_search_takes_none_of_the_short_cuts_of_a_large_one(monkeypatch):
+    monkeypatch.setattr(newton, "_OVERRUN", 10)
+    monkeypatch.setattr(newton, "_WORTH_OVERRUNNING", 2)
+    monkeypatch.setattr(newton, "_LONGEST_OVERRUN", 0)  # a step that overruns would stand still
+    monkeypatch.setattr(pool, "_CUTS_PER_UNKNOWN", 0)
+    monkeypatch.setattr(pool, "_LARGE_POOL", 0)
+    monkeypatch.setattr(newton.Newton, "leverages", lambda _: pytest.fail("the pool was thinned by leverage"))
+    monkeypatch.setattr(active_set._ActiveSet, "_spend", lambda *_: pytest.fail("the hint needed a correction"))
+    proved(regression(*noisy(60, 2)))
+
+
 def test_threads_in_wide_floats_disturb_neither_each_other_nor_flint():
     problems, before = [problem for _, problem in islice(beyond_doubles(), 2)], ctx.prec
 

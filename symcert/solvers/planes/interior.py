@@ -9,11 +9,13 @@ reached. With u the forces and t the excesses, the optimality conditions are
     each multiplier times its slack is 0.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from symcert.exact.column import Array, Index
 from symcert.solvers.planes.cuts import evaluated, summed
-from symcert.solvers.planes.newton import Newton
+from symcert.solvers.planes.newton import Direction, Newton
 from symcert.solvers.planes.objective import Objective
 from symcert.solvers.planes.shape import Numbers
 
@@ -25,6 +27,15 @@ _LEAST_KEPT = 0.05
 """Of a multiplier, when the forces are rebalanced. One that falls so far takes little part in the next step."""
 _HEAVIER = 30
 """The barrier would fling light points far off, so they count as this times the gap until their own weight is more."""
+
+
+@dataclass(frozen=True)
+class Leeway:
+    """What a search within a gap may do. Each of its short cuts would spoil the hint for an exact solve."""
+
+    least_total: float
+    """No step aims at a smaller total gap."""
+    may_overrun: bool
 
 
 class InteriorPoint:
@@ -40,10 +51,8 @@ class InteriorPoint:
         self.aim = self.values
         """Where the last step would have ended if nothing had cut it short."""
         self.weights = np.maximum(terms.masses, 1)
-        self.least_total = 0.0
-        """No step aims at a smaller total gap."""
-        self.may_overrun = False
-        """Only a search within a gap does. It leaves errors that would spoil the hint for an exact solve."""
+        self.leeway: Leeway | None = None
+        """None in a search for the exact optimum."""
         self.codes = np.random.default_rng(0).integers(2**62, size=len(numbers.y))
         self.sites = np.empty((0, 0), np.intp)
         self.coefficients = np.empty(self.sites.shape, self.values.dtype)
@@ -156,7 +165,8 @@ class InteriorPoint:
         move = newton.towards(-mu * s)
         length = newton.longest(move, 1e-9)
         shrinkage = float(newton.products(move, length).mean()) / gap
-        target = gap * max(shrinkage**3, self.epsilon**0.75, 1e-24, min(self.least_total / self.total_gap, 1))
+        enough = min(self.leeway.least_total / self.total_gap, 1) if self.leeway else 0
+        target = gap * max(shrinkage**3, self.epsilon**0.75, 1e-24, enough)
         margin = min(0.01, (target / gap) ** 0.5)
         change = target - mu * s - length * move.multipliers * move.slacks
         move = newton.towards(change)
@@ -174,10 +184,8 @@ class InteriorPoint:
         if not np.isfinite(float(move.values.sum() + move.multipliers.sum())):
             raise FloatingPointError
         self.aim = self.values + move.values
-        self.values, self.forces = self.values + length * move.values, self.forces + length * move.forces
         mu, s = _moved(mu, length * move.multipliers, margin), _moved(s, length * move.slacks, margin)
-        sides = len(self.distances)
-        self.distances, self.multipliers, self.side_slacks, self.slacks = mu[:sides], mu[sides:], s[:sides], s[sides:]
+        self._take(move, length, mu, s)
         return length, newton
 
     def rebalance(self, gap: float) -> None:
@@ -185,13 +193,17 @@ class InteriorPoint:
         self.slacks = gap / self.multipliers
         newton, sides = Newton(self), len(self.distances)
         move = newton.towards(np.append(np.zeros(sides), -self.multipliers * newton.loose))
-        falls = -np.append(move.multipliers[:sides] / self.distances, move.slacks[:sides] / self.side_slacks)
-        length = 1 / max(1, falls.max(initial=0) / (1 - _LEAST_KEPT))
+        length = 1 / max(1, newton.falls(move, _LEAST_KEPT)[:sides].max(initial=0))
+        mu, s = newton.multipliers + length * move.multipliers, newton.slacks.copy()
+        mu[sides:] = np.maximum(mu[sides:], _LEAST_KEPT * self.multipliers)
+        s[:sides] += length * move.slacks[:sides]
+        self._take(move, length, mu, s)
+
+    def _take(self, move: Direction, length: float, multipliers: Array, slacks: Array) -> None:
+        """End a step with these multipliers and slacks: those of the sides, and then those of the cuts."""
         self.values, self.forces = self.values + length * move.values, self.forces + length * move.forces
-        self.distances = self.distances + length * move.multipliers[:sides]
-        self.side_slacks = self.side_slacks + length * move.slacks[:sides]
-        moved = self.multipliers + length * move.multipliers[sides:]
-        self.multipliers = np.maximum(moved, _LEAST_KEPT * self.multipliers)
+        self.distances, self.multipliers = np.split(multipliers, [len(self.distances)])
+        self.side_slacks, self.slacks = np.split(slacks, [len(self.distances)])
 
 
 def _moved(amounts: Array, changes: Array, margin: float) -> Array:

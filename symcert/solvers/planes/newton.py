@@ -91,11 +91,15 @@ class Newton:
     def products(self, move: Direction, length: float) -> Array:
         return np.asarray((self.multipliers + length * move.multipliers) * (self.slacks + length * move.slacks))
 
+    def falls(self, move: Direction, margin: float) -> Array:
+        """For each side and cut, 1 over the length at which its multiplier or slack is down to that fraction."""
+        relative = np.minimum(move.multipliers / self.multipliers, move.slacks / self.slacks)
+        return np.asarray(-relative.astype(float) / (1 - margin))
+
     def longest(self, move: Direction, margin: float) -> float:
         """At most 1, and leaving every multiplier and slack that fraction of its size, but for a few it overruns."""
-        falls = -np.minimum(move.multipliers / self.multipliers, move.slacks / self.slacks).astype(float) / (1 - margin)
-        sides = len(self.state.distances)
-        spared = (len(falls) - sides) // _OVERRUN if self.state.may_overrun else 0
+        falls, sides, leeway = self.falls(move, margin), len(self.state.distances), self.state.leeway
+        spared = (len(falls) - sides) // _OVERRUN if leeway and leeway.may_overrun else 0
         careful = 1 / max(1, falls.max())
         if not spared:
             return float(careful)

@@ -58,6 +58,7 @@ def started(objective: Objective, numbers: Numbers, seeds: Seeds, margin: float 
     with np.errstate(all="ignore"):
         sites, shares = numbers.cuts(state.heights, roughly=True)
         if not (evaluated(sites, shares, state.values) > _NEARLY).any():
+            # A rough hull may hide so small a violation. Where it was the true hull, this takes no pivot.
             sites, shares = numbers.cuts(state.heights)
         worst = float(evaluated(sites, shares, state.values).max(initial=0)) if objective.shape.problem.is_plain else 1
         unseeded = ~np.isin(sites[:, 0], seeds[0][:, 0])
@@ -74,7 +75,7 @@ def steps(state: InteriorPoint) -> Iterator[bool]:
 
     Yields whether the step was long and left none violated. Raises FloatingPointError when the steps run out.
     """
-    is_strict = state.objective.shape.must_be_feasible and state.least_total > 0
+    is_strict = state.objective.shape.must_be_feasible and state.leeway is not None
     least_violation = state.epsilon ** (BARELY_VIOLATED if is_strict else _VIOLATED)
     for step in range(_STEPS + state.numbers.bits):
         length, equations = state.step()
@@ -90,13 +91,14 @@ def steps(state: InteriorPoint) -> Iterator[bool]:
 
 
 def is_large(state: InteriorPoint) -> bool:
-    """Only a search within a gap counts. One for the exact optimum needs every cut that is active."""
-    return state.least_total > 0 and len(state.slacks) > _LARGE_POOL
+    return len(state.slacks) > _LARGE_POOL
 
 
 def _thin(state: InteriorPoint, step: int, equations: Newton) -> None:
     """Keep the factorisation cheap. Only a crowded pool is thinned boldly, and only early, or cuts come and go."""
-    if is_large(state) and len(state.slacks) > _CUTS_PER_UNKNOWN * state.count and state.gap > _LAST_THINNING:
+    # A search for the exact optimum needs every cut that is active, however little its leverage.
+    is_sparing = state.leeway is not None and is_large(state)
+    if is_sparing and len(state.slacks) > _CUTS_PER_UNKNOWN * state.count and state.gap > _LAST_THINNING:
         # Many cuts may share one job. Each then has little leverage, so only half of them go at a time.
         lucky = np.random.default_rng(step).random(len(state.slacks)) < 1 / 2
         state.keep(lucky | (equations.leverages() > _LITTLE_LEVERAGE) | (_largest_shares(state) > _LARGE_SHARE))
@@ -104,7 +106,7 @@ def _thin(state: InteriorPoint, step: int, equations: Newton) -> None:
     firm = state.firmness() > (_FIRM if crowded and step < _EARLY_STEPS else _BARELY_FIRM)
     # Once the gap is small, a badly violated cut takes some steps to grow firm, and would only come back anew.
     violated = evaluated(state.sites, state.coefficients, state.values) > 0
-    state.keep(firm | (violated & is_large(state) & (state.gap < _WIDE_GAP)))
+    state.keep(firm | (violated & is_sparing & (state.gap < _WIDE_GAP)))
     if crowded and step < _FIRST_STEPS and state.gap > _WIDE_GAP:
         # A large face gathers far more cuts than it needs, and the strong ones easily take over from the weak.
         centres, flows = state.sites[:, 0], state.multipliers.astype(float)

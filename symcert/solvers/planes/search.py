@@ -10,7 +10,7 @@ from symcert.exact.column import Array
 from symcert.exact.precision import precision
 from symcert.progress import report
 from symcert.solvers.planes.cuts import evaluated
-from symcert.solvers.planes.interior import InteriorPoint
+from symcert.solvers.planes.interior import InteriorPoint, Leeway
 from symcert.solvers.planes.objective import Objective
 from symcert.solvers.planes.pool import (
     ACTIVE,
@@ -32,7 +32,7 @@ _TINY_FIT = 20
 _SPARE_STEPS = 6
 """That may follow the final gap."""
 _BALANCING_STEPS = 12
-"""Five or six are usual, each longer than the last."""
+"""About three are usual."""
 _MOST_MARGIN = 1e-8
 """For a gap the bounds on heights are tightened, so that rounded planes still meet them, but by no more than this."""
 _INDISTINCT, _MANY = 1e-9, 1000
@@ -89,9 +89,8 @@ def _approaches(state: InteriorPoint, gap: float) -> Iterator[Hint]:
     gap /= _FLATTENING if flat else 1
     walk, spare = steps(state), _SPARE_STEPS
     while spare > 0:
-        state.least_total = gap / 4
         may_rebalance = is_large(state) and not state.objective.shape.must_be_feasible
-        state.may_overrun = may_rebalance or state.total_gap > gap
+        state.leeway = Leeway(least_total=gap / 4, may_overrun=may_rebalance or state.total_gap > gap)
         with np.errstate(all="ignore"):
             try:
                 settled = next(walk)
