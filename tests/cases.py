@@ -12,6 +12,11 @@ WITNESS = {
     "slopes": ["-4/19"] * 3,
     "multipliers": {"2->1": "24/19", "2->3": "12/19"},
 }
+BUMP = symcert.Regression([0, 1, 3], [0, "t", 0], [1, 2, 1], parameters=["t"])
+LINE = symcert.Program(["u", "v"], minimize="u^2 + 2*v^2", constraints={"demand": "u + v >= 3", "cap": "u <= 5"})
+BLOCKS = symcert.Density([1, 2, 4, 5], [1, 3, 1, 3])
+CHORDS = {"slopes": None, "multipliers": None}
+"""The changes that leave out of the worked example what its chord form does not have."""
 MOTZKIN = "a^4*b^2 + a^2*b^4 - 3*a^2*b^2 + 1"
 """Never negative, but no sum of squares. Times a^2 + b^2 + 1 it is the sum of these."""
 SQUARES = ["(a^2*b - b)^2", "(a*b^2 - a)^2", "(a^2*b^2 - 1)^2", "(a*b^3 - a^3*b)^2/4", "3*(a*b^3 + a^3*b - 2*a*b)^2/4"]

@@ -4,11 +4,10 @@ import pickle
 
 import pytest
 import sympy
-from cases import SHAPES, UNEQUAL, broken, found, random_problem, unequal
+from cases import BLOCKS, BUMP, CHORDS, LINE, SHAPES, UNEQUAL, broken, found, random_problem, unequal
 
 from symcert import (
     Certificate,
-    Density,
     InputError,
     Isotonic,
     Program,
@@ -18,11 +17,6 @@ from symcert import (
     prove,
     solve,
 )
-
-BUMP = Regression([0, 1, 3], [0, "t", 0], [1, 2, 1], parameters=["t"])
-LINE = Program(["u", "v"], minimize="u^2 + 2*v^2", constraints={"demand": "u + v >= 3", "cap": "u <= 5"})
-BLOCKS = Density([1, 2, 4, 5], [1, 3, 1, 3])
-CHORDS = {"slopes": None, "multipliers": None}
 
 
 def tilted_plane():

@@ -1,24 +1,17 @@
 """A rejection is explained in the writer's own numbers, and a slip is named only if it explains all."""
 
 import pytest
-from cases import unequal
+from cases import BLOCKS, BUMP, CHORDS, LINE, unequal
 
 from symcert import (
     Certificate,
-    Density,
     Isotonic,
-    Program,
     Regression,
     diagnose,
     solve,
 )
 from symcert.errors import UndecidedError
 from symcert.explain.diagnosis import fit_is_right
-
-BUMP = Regression([0, 1, 3], [0, "t", 0], [1, 2, 1], parameters=["t"])
-LINE = Program(["u", "v"], minimize="u^2 + 2*v^2", constraints={"demand": "u + v >= 3", "cap": "u <= 5"})
-BLOCKS = Density([1, 2, 4, 5], [1, 3, 1, 3])
-CHORDS = {"slopes": None, "multipliers": None}
 
 
 def said(certificate):
