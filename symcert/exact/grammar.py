@@ -31,6 +31,10 @@ _LOWERED = str.maketrans(_RAISED, "-0123456789")
 _NAME = re.compile(NAME)
 _TOKEN = re.compile(rf"{NUMBER.pattern}|{NAME}'*(?:\[[^][]*\])*|\\frac|\*\*|[<>=!]=|\S")
 _UNIT_FRACTION = re.compile(r"-?1\s*/\s*[0-9]+")
+_COMMA_IN_A_NUMBER = re.compile(r"(?<=[0-9]),(?!0\s*[<>])[0-9]")
+"""A comma between digits, other than that of `0<a<1,0<b<1`."""
+_SEAM = re.compile(r"(?<=[0-9.])\s+(?=[^\W\d]|√)|(?<=[\w)\]}'|])\s+(?=-\S)")
+"""The space in `1 y` or in `1 -y`, where one relation may end and the next begin."""
 _WORDS = ("and", "or", "for")
 _CLOSING = {"(": ")", "{": "}"}
 
@@ -58,6 +62,11 @@ def parse_comparisons(text: str) -> list[Comparison]:
     parser = _Parser(text)
     found = parser.chain()
     while parser.token in (",", "and"):
+        if _COMMA_IN_A_NUMBER.match(parser.text, parser.start):
+            raise InputError(
+                "a comma between digits is ambiguous: write a number with a decimal point and no commas, "
+                "and put a space after a comma that joins two relations"
+            )
         joiner, chain = parser.take(), parser.chain()
         if joiner == ",":
             _refuse_shared_range(found[-1], chain[0])
@@ -74,6 +83,23 @@ def _refuse_shared_range(before: Comparison, after: Comparison) -> None:
             f"{quoted(f'{before.written}, {after.written}')} is ambiguous: write `and` for the comma if these are two "
             "relations, or give each name its own range"
         )
+
+
+def _refuse_run_together(before: str, middle: str) -> None:
+    """`x >= 1 y >= 2` may be two relations, which YAML has folded into one line, or a chain through 1*y.
+
+    `middle` is a value inside a chain, and `before` the rest of the link that it ends. In `0 <= 2 x <= 4` there is no
+    doubt, since `0 <= 2` would say nothing.
+    """
+    depth, has_name = 0, bool(_NAME.search(before))
+    for token in _TOKEN.finditer(middle):
+        depth += (token[0] in _CLOSING) - (token[0] in _CLOSING.values())
+        has_name = has_name or bool(_NAME.match(token[0]))
+        if has_name and not depth and _SEAM.match(middle, token.end()):
+            raise InputError(
+                f"a relation may end after {quoted(before + middle[: token.end()])}: if so, write `and` there, or make "
+                "a list; if the value goes on, write * for a product and spaces round a minus"
+            )
 
 
 class _Parser:
@@ -97,7 +123,11 @@ class _Parser:
 
     def _fail(self, expected: str) -> NoReturn:
         found = quoted(self.token) if self.token else "the end"
-        advice = " (write decimals with a point, and put lists in brackets)" if self.token == "," else ""
+        advice = ""
+        if self.token == ",":
+            advice = " (write decimals with a point, and put lists in brackets)"
+        elif self.token == "(":
+            advice = " (write * for a product)"
         raise InputError(f"expected {expected}, found {found}{advice}")
 
     def chain(self) -> list[Comparison]:
@@ -109,6 +139,8 @@ class _Parser:
                 self._fail("one of < <= == != >= >")
             self.take()
             middle, right = self.start, self.sum()
+            if self.token in (*_OPERATORS, "="):
+                _refuse_run_together(self.text[start:middle], self.text[middle : self.start])
             links.append(Comparison(left, operator, right, self.text[start : self.start].strip()))
             start, left = middle, right
         return links

@@ -19,6 +19,9 @@ from symcert.model.problem import Problem
 from symcert.model.quantities import Quantity, single
 from symcert.model.solution import LeftOutError, Solution
 
+_BETWEEN_PARTS = re.compile(r"(?!(?<=[0-9]),[0-9]),(?![^[]*\])|\band\b|\bwith\b")
+"""What separates the parts of a range. A comma between digits, or inside square brackets, does not."""
+
 
 @dataclass(frozen=True)
 class Claim:
@@ -88,7 +91,7 @@ def read_claim(
 def _read_scope(text: str, parameters: Sequence[str], quantities: dict[str, Quantity]) -> _Scope:
     """A name in it that is neither a parameter nor a quantity is an index."""
     over, given, letters, filters = set[str](), list[str](), list[str](), list[Comparison]()
-    for part in re.split(r",(?![^[]*\])|\band\b|\bwith\b", text) if text else ():
+    for part in _BETWEEN_PARTS.split(text) if text else ():
         part = part.strip()
         is_lone_name = re.fullmatch(NAME, part) is not None
         with reading(part):

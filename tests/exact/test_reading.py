@@ -80,6 +80,43 @@ def test_two_plain_relations_are_two(written, reader):
     assert len(reader.relations(written)) == 2
 
 
+@pytest.mark.parametrize(
+    "written",
+    [
+        "a >= 1 b >= 2",
+        "a >= -1.5\nb = 2",
+        "0 <= a <= 1 sqrt(b) <= 2",
+        "1 <= (2 a) + 3 √b <= 2",
+        "a + b >= 4 -a + b >= 1",
+        "a <= (b + 1) -b <= 1",
+        r"$a \ge 1$ $b \ge 2$",
+    ],
+)
+def test_relations_that_may_have_run_together_are_refused(written, reader):
+    with pytest.raises(InputError, match="a relation may end after"):
+        reader.relations(written)
+
+
+@pytest.mark.parametrize("written", ["0 <= 1,5*a + b <= 10", "b < 2,000a < 9", "a < 1,000", "a > 0,5", "a < 1,05 < b"])
+def test_a_comma_inside_a_number_does_not_join_two_relations(written, reader):
+    with pytest.raises(InputError, match="comma between digits"):
+        reader.relations(written)
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("0 <= 2 a <= 4", "0 <= 2*a and 2*a <= 4"),
+        ("b <= 2a <= 3 b", "b <= 2*a and 2*a <= 3*b"),
+        ("b <= (2 a -1) <= 4", "b <= 2*a - 1 and 2*a - 1 <= 4"),
+        ("b <= -a - 1 <= 4", "b <= -1 - a and -1 - a <= 4"),
+        ("0<a<1,0<b<1", "0 < a < 1 and 0 < b < 1"),
+    ],
+)
+def test_a_chain_with_one_reading_is_read(written, meant, reader):
+    assert reader.relations(written) == reader.relations(meant)
+
+
 @pytest.mark.parametrize("written", ["a", "a ; b", "a < 1 or b < 1"])
 def test_what_is_not_a_relation_is_refused(written, reader):
     with pytest.raises(InputError, match="expected one of"):

@@ -48,6 +48,7 @@ def test_a_failure_names_the_index():
         ("heights[i] > 0", "there is no point 'i'"),
         ("heights[1] > 0 for all i", "gives it a range"),
         ("heights[i] > 9 for all i > 3", "claims nothing"),
+        ("heights[i] > 1 for all i with 0 <= 0,5*i <= 5", "comma between digits"),
         ("heights[i + 3] > 9 for all i", "claims nothing"),
         ("sum(i, heights[i]) > 0 for all i", "has a meaning here already"),
         ("sum(x, heights[x]) > 0", "has a meaning here already"),
