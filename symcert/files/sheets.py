@@ -17,7 +17,7 @@ from symcert.files.typed import unfenced
 MOST = 256 * disk.MB
 _SEPARATORS = ",;\t| "
 _ZIP = b"PK\x03\x04"
-_RULE = re.compile(r"\s*(:?[-=+]{3,}:?)?\s*")
+_RULE = re.compile(r"\s*(:?[-=+]+:?)?\s*")
 """A cell of the line that Markdown and databases draw under a header."""
 _HEADING = re.compile(r"(?i)[#*†]+\s|(sources?|notes?|quellen?|fuentes?|fontes?|notas?|.{0,2}来源|.?注)\s*[:：]")
 
@@ -45,7 +45,9 @@ class Sheet:
         places = places or [c for c, written in enumerate(self.header) if folded(written) == folded(name)]
         if not places:
             garbled = self.separator and not name.isascii() and not all(map(str.isascii, self.header))
-            advice = " If the names are garbled, give the file's --encoding." if garbled else ""
+            advice = "; if the names are garbled, give the file's --encoding" if garbled else ""
+            if whole := [written for written in self.header if folded(name) in map(folded, written.split(","))]:
+                advice = f"""; a name with a comma goes in double quotes: '"{quoted(whole[0])[1:-1]}"'"""
             raise InputError(unknown("column", name, self.header) + advice)
         if len(places) > 1:
             raise InputError(f"the name {quoted(name)} is repeated, in columns {places[0] + 1} and {places[1] + 1}")
@@ -114,9 +116,14 @@ def _body(grid: Grid, start: Start) -> Sheet:
         if "".join(row).strip() or (lone and row == [""]):
             lines.append(line)
             rows.append(row)
-    if rows and any(rows[0]) and all(map(_RULE.fullmatch, rows[0])):
+    if rows and _is_rule(rows[0]):
         del lines[0], rows[0]
     return Sheet(start.names, rows, lines, grid.separator, hidden=frozenset(grid.hidden()))
+
+
+def _is_rule(row: list[str]) -> bool:
+    """A row of nothing but `-` and `--` is one of missing cells."""
+    return all(map(_RULE.fullmatch, row)) and any(":" in cell or len(cell.strip()) > 2 for cell in row)
 
 
 def _without_notes(sheet: Sheet) -> Sheet:
