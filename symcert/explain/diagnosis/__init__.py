@@ -57,7 +57,8 @@ def diagnose(certificate: Certificate, verdict: Verdict | None = None) -> list[s
     if deep := [failure for name, failure in firsts.items() if name not in _BESIDE_THE_FIT]:
         sentences += _cause_and_optimum(certificate, deep[0])
     elif firsts and set(firsts) <= {"loss", "claim"} and not verdict.doubts and check(_bare(certificate)).proved:
-        sentences.append("The fit is optimal and its witness is valid; only a further statement is false.")
+        answer = _answer(certificate.problem)
+        sentences.append(f"The {answer} is optimal and its witness is valid; only a further statement is false.")
     return [sentence for sentence in sentences if sentence]
 
 
@@ -77,6 +78,11 @@ def fit_is_right(certificate: Certificate) -> bool | None:
         if status_of(optimality) == "proved" and (is_the_optimum or not any(check.doubts for check in feasibility)):
             return True
     return None
+
+
+def _answer(problem: Problem) -> str:
+    """What a solution is called."""
+    return "fit" if "heights" in problem.layouts else "point"
 
 
 def _size(problem: Problem) -> int:
@@ -126,13 +132,14 @@ def _against_optimum(certificate: Certificate) -> Iterator[str]:
     if not stated.outcome == best.outcome == "optimal" or part not in stated:
         yield true_outcome(stated, best)
         return
+    answer = _answer(problem)
     if (right := fit_is_right(certificate.replace(solution=stated))) is not False:
-        yield "The fit is optimal, but this witness is wrong." if right else "Only the whole fit can be compared."
+        yield f"The {answer} is optimal, but this witness is wrong." if right else "Only the whole fit can be compared."
         return
     if faults := [failure for check in feasibility_checks(certificate) for failure in check.failures]:
-        yield f"The fit is not optimal, since it is not even feasible: {in_words(problem, faults[0])}."
+        yield f"The {answer} is not optimal, since it is not even feasible: {in_words(problem, faults[0])}."
     else:
-        yield "The fit is not optimal."
+        yield f"The {answer} is not optimal."
     which = f"The optimal {part} are" if part in problem.unique else f"Optimal {part} are"
     (name, least), (_, ours) = objective_in_words(problem, best), objective_in_words(problem, stated)
     compared = f", against {ours} for these" if ours else ""
