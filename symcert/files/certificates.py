@@ -127,8 +127,9 @@ def _culprit(node: Any, error: InputError) -> str:
 def _problem(root: dict[str, Any]) -> Problem:
     given = require_keys(root, _KEYS, ["problem"])["problem"]
     with inside("problem"):
-        every = dict.fromkeys(key for kind in KINDS.values() for key in kind.keywords())
-        require_keys(given, ["kind", *_OBLIGED, *every], ["kind"])  # first, since `kind` itself may be misspelt
+        if not isinstance(given, dict) or "kind" not in given:  # `kind` itself may be misspelt
+            every = dict.fromkeys(key for kind in KINDS.values() for key in kind.keywords())
+            require_keys(given, ["kind", *_OBLIGED, *every], ["kind"])
         with inside("kind"):
             kind: Any = KINDS[one_of(given["kind"], KINDS, "kind")]
         keys = kind.keywords()

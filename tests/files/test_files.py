@@ -300,3 +300,10 @@ def test_one_case_keeps_its_assumption(tmp_path):
     case = {"assume": ["t > 0"], "solution": {"heights": [1], "slopes": [0], "multipliers": {}}}
     save(Certificate(problem, cases=[case]), tmp_path / "c.json")
     assert [failure.condition for failure in check(load(tmp_path / "c.json")).failures] == ["coverage"]
+
+
+def test_an_unknown_key_is_answered_with_the_keys_of_its_own_kind(tmp_path):
+    (tmp_path / "p.yaml").write_text("symcert: 1\nproblem: {kind: program, variables: [u], minimize: u, whole: [u]}")
+    with pytest.raises(InputError, match=r"unknown key 'whole'.*variables") as refusal:
+        load(tmp_path / "p.yaml")
+    assert "weights" not in str(refusal.value)
