@@ -13,6 +13,12 @@ from symcert.exact.syntax import Call, Comparison, Name, Negative, Number, Power
 NAME = r"[^\W\d]\w*"
 NUMBER = re.compile(r"(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([-+]?[0-9]+))?")
 """Its groups are the whole part, the decimal places and the exponent."""
+COMMA_IN_A_NUMBER = re.compile(r"(?<=[0-9]),(?!0\s*[<>])[0-9]")
+"""A comma between digits, as in `0 <= 1,5*x <= 3`, other than that of `0<a<1,0<b<1`."""
+AMBIGUOUS_COMMA = (
+    "a comma between digits is ambiguous: write a number with a decimal point and no commas, "
+    "or put a space after a comma between relations"
+)
 
 _OPERATORS = ("<", "<=", "==", "!=", ">=", ">")
 _FULL_WIDTH = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
@@ -31,11 +37,12 @@ _LOWERED = str.maketrans(_RAISED, "-0123456789")
 _NAME = re.compile(NAME)
 _TOKEN = re.compile(rf"{NUMBER.pattern}|{NAME}'*(?:\[[^][]*\])*|\\frac|\*\*|[<>=!]=|\S")
 _UNIT_FRACTION = re.compile(r"-?1\s*/\s*[0-9]+")
-_COMMA_IN_A_NUMBER = re.compile(r"(?<=[0-9]),(?!0\s*[<>])[0-9]")
-"""A comma between digits, other than that of `0<a<1,0<b<1`."""
-_SEAM = re.compile(r"(?<=[0-9.])\s+(?=[^\W\d]|√)|(?<=[\w)\]}'|])\s+(?=-\S)")
-"""The space in `1 y` or in `1 -y`, where one relation may end and the next begin."""
-_WORDS = ("and", "or", "for")
+_SEAM = re.compile(r"(?:(?<=[0-9.])\s+|(?<=[01])(?<![\w.][01]))(?=[^\W\d]|√)|(?<=[\w)\]}'|])\s+(?=-\S)")
+"""Where one relation may end and the next begin: inside `2 y` or `2 -y`, and inside `0y` or `1y`, which nobody writes.
+
+Python makes those of a list of strings that lacks a comma.
+"""
+_WORDS = ("and", "or", "for", "if")
 _CLOSING = {"(": ")", "{": "}"}
 
 
@@ -62,11 +69,8 @@ def parse_comparisons(text: str) -> list[Comparison]:
     parser = _Parser(text)
     found = parser.chain()
     while parser.token in (",", "and"):
-        if _COMMA_IN_A_NUMBER.match(parser.text, parser.start):
-            raise InputError(
-                "a comma between digits is ambiguous: write a number with a decimal point and no commas, "
-                "and put a space after a comma that joins two relations"
-            )
+        if COMMA_IN_A_NUMBER.match(parser.text, parser.start):
+            raise InputError(AMBIGUOUS_COMMA)
         joiner, chain = parser.take(), parser.chain()
         if joiner == ",":
             _refuse_shared_range(found[-1], chain[0])
@@ -126,7 +130,7 @@ class _Parser:
         advice = ""
         if self.token == ",":
             advice = " (write decimals with a point, and put lists in brackets)"
-        elif self.token == "(":
+        elif re.fullmatch("[A-Za-z]", self.token) or self.text[: self.start + 1].replace(" ", "").endswith(")("):
             advice = " (write * for a product)"
         raise InputError(f"expected {expected}, found {found}{advice}")
 

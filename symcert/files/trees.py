@@ -23,6 +23,7 @@ _TOO_DEEP = f"nesting is past the limit of {limits.NESTING}"
 _SLIPS = {
     "^```": "keep only what is between the lines of backquotes",
     "^[^#\"']*[；;]": "separate entries with commas",
+    r"^(-|[^#\"']*:) +\|[^|]+\|": "put quotes round a formula that starts with |",
 }
 
 

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable
 
 from symcert.errors import InputError, quoted
+from symcert.exact.grammar import AMBIGUOUS_COMMA, COMMA_IN_A_NUMBER
 
 FREE_TEXT = ("title", "notes", "source")
 _ASCII = str.maketrans("，、：［］【】｛｝（）\u00a0\u3000", ",,:[][]{}()  ")
@@ -32,6 +33,7 @@ _NUMERALS = re.compile(r"(?:[-0-9./>\s]*+(?::\s[-0-9./\s]++|\[[-0-9./,\s]*+\])?,
 _WITH_COMMAS = r"-?[0-9]++(?:(?:,[0-9]{3})++(?:\.[0-9]++)?(?![0-9])|,[0-9]++)?"
 """A number that may have commas between its thousands, or a decimal comma."""
 _SPACED_LIST = re.compile(rf"\[ *+({_WITH_COMMAS}(?:, ++{_WITH_COMMAS})++) *+\]")
+_RELATION = re.compile("[<=≤≥≠⩽⩾]|(?<!-)>")
 _PUNCTUATION = re.compile(r"[][{}(),]|:\s|\s#")
 
 
@@ -120,6 +122,9 @@ class _Mender:
             deeper = " " * (len(indent if key is None else indent + dashes) + 1)
             self._copy_lines_while(lambda line: line.startswith(deeper) or line.isspace())
 
+    def _line_number(self) -> int:
+        return self.text.count("\n", 0, self.place) + 1
+
     def _end_of_line(self) -> int:
         return self.text.find("\n", self.place) + 1 or len(self.text)
 
@@ -184,7 +189,7 @@ class _Mender:
         if found := self._match(_SPACED_LIST):
             joined = [number for number in re.split(", +", found[1]) if "," in number]
             if len(joined) > 1 or (joined and re.search(",0[0-9]", joined[0])):
-                line = self.text.count("\n", 0, self.place) + 1
+                line = self._line_number()
                 advice = "write a number with a decimal point and no commas, or put a space after each comma"
                 raise InputError(f"{quoted(joined[0])} could be one number or several; {advice}", source=f":{line}")
 
@@ -203,6 +208,8 @@ class _Mender:
             raise _UnmendableError
         written = self.text[self.place : found.start()].rstrip()
         end = self.place + max(len(written), 1)
+        if COMMA_IN_A_NUMBER.match(self.text, end) and _RELATION.search(written):
+            raise InputError(AMBIGUOUS_COMMA, source=f":{self._line_number()}")
         if not needs_quotes:
             self._copy(end)
         elif in_a_list and (point := re.fullmatch(r"\(([^][(){}]*)\)", self.plain[self.place : end])):

@@ -84,6 +84,7 @@ def test_two_plain_relations_are_two(written, reader):
     "written",
     [
         "a >= 1 b >= 2",
+        "a >= 0b >= 0",
         "a >= -1.5\nb = 2",
         "0 <= a <= 1 sqrt(b) <= 2",
         "1 <= (2 a) + 3 √b <= 2",
@@ -110,6 +111,7 @@ def test_a_comma_inside_a_number_does_not_join_two_relations(written, reader):
         ("b <= 2a <= 3 b", "b <= 2*a and 2*a <= 3*b"),
         ("b <= (2 a -1) <= 4", "b <= 2*a - 1 and 2*a - 1 <= 4"),
         ("b <= -a - 1 <= 4", "b <= -1 - a and -1 - a <= 4"),
+        ("b <= 10a + 0.1b <= 4", "b <= 10*a + b/10 and 10*a + b/10 <= 4"),
         ("0<a<1,0<b<1", "0 < a < 1 and 0 < b < 1"),
     ],
 )

@@ -98,6 +98,24 @@ def test_commas_inside_numbers_do_not_make_more_rows(numbers):
             from_yaml(text)
 
 
+@pytest.mark.parametrize("entries", ["[y <= 1,5*x <= 3]", "[x > 0, x ≤ 1,000]", "{a: x = 2,5}"])
+def test_a_comma_inside_a_number_does_not_make_more_relations(entries):
+    with pytest.raises(InputError, match=r"^:2: .*comma between digits"):
+        from_yaml(f"a: 1\nconstraints: {entries}")
+
+
+def test_relations_and_pairs_may_lack_the_space_after_their_comma():
+    assert from_yaml("a: [0<s<1,0<t<1,u>2]\nb: [2->1,3->1]").root == {
+        "a": ["0<s<1", "0<t<1", "u>2"],
+        "b": ["2->1", "3->1"],
+    }
+
+
+def test_an_absolute_value_that_yaml_takes_for_a_block_is_told_to_have_quotes():
+    with pytest.raises(InputError, match=r"^:2: .*quotes round a formula"):
+        from_yaml("problem:\n  minimize: |x - 1| + |y|")
+
+
 def test_json_may_be_fenced_too():
     assert from_json(b'```json\r\n{"a": 1}\r\n```').root == {"a": "1"}
 

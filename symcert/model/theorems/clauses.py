@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from symcert.errors import InputError
+from symcert.errors import InputError, quoted
 from symcert.exact.grammar import NAME, parse_comparisons, plain
-from symcert.exact.syntax import Comparison, Name
+from symcert.exact.syntax import Call, Comparison, Name, subtrees
 from symcert.model.theorems.scope import Scope, require_name
 from symcert.model.theorems.terms import Statement, free, put
 
@@ -35,11 +35,28 @@ def statements_in(text: str, scope: Scope, is_assumed: bool) -> list[Statement]:
         if is_assumed and word.startswith("for") and word != "for" and not _is_about_indices(conditions, scope):
             raise InputError("`for all` needs the names of its variables, as in `f(t) > 0 if t > 0 for all t`")
     local = tuple(dict.fromkeys(reals))
-    found = [_bound(Statement(relation, tuple(conditions)), local, scope) for relation in parse_comparisons(main)]
+    relations = parse_comparisons(main)
+    found = [_bound(Statement(relation, tuple(conditions)), local, scope) for relation in relations]
+    if is_assumed and not conditions:
+        for relation in relations:
+            _refuse_stray_condition(relation, scope)
     for name in local:
         if not any(f"${name}" in statement.reals for statement in found):
             raise InputError(f"`for all` names {name}, which is not a number in the relation")
     return found
+
+
+def _refuse_stray_condition(hypothesis: Comparison, scope: Scope) -> None:
+    """In `x[i] <= x[j] and i <= j`, the second part would hold for all i and j, and so leave the range one member."""
+    sides = hypothesis.left, hypothesis.right
+    parts = [part for side in sides for part in subtrees(side)]
+    has_entries = any(isinstance(part, Call) or (isinstance(part, Name) and part.indices) for part in parts)
+    letters = scope.running(side.name for side in sides if isinstance(side, Name))
+    if letters and not has_entries:
+        raise InputError(
+            f"{quoted(hypothesis.written)} would be assumed for every {letters[0]}; "
+            "write a condition after `if`, or bound the size of the range by its name"
+        )
 
 
 def _is_about_indices(conditions: Sequence[Comparison], scope: Scope) -> bool:
