@@ -3,13 +3,15 @@
 import gzip
 import json
 import re
+from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
 
 import pytest
 import sympy
 
-from symcert import InputError, Regression
+from symcert import InputError, Isotonic, Regression
+from symcert.exact.reading import Reader
 
 MB = 2**20
 PROVED, UNUSABLE, UNDECIDED = 0, 2, 3
@@ -136,6 +138,9 @@ ON_INPUT = {
 PAST = {
     "growth": (CHECK, point("+".join(["(1e99)^10000"] * 70)), UNUSABLE, "200,000,000 bits"),
     "growth in a column": (FIT, table("1e-10000", *range(8000)), UNUSABLE, "line 2 .*200,000,000 bits"),
+    "a long decimal": (FIT, table(*[1] * 2000, "0." + "7" * 40_000), UNUSABLE, "line 2002 .*200,000,000 bits"),
+    "a long whole number": (FIT, table(0, "1e10000", *[0] * 8000), UNUSABLE, "line 3 .*200,000,000 bits"),
+    "repeats in MPS": ("solve f.mps", mps("1e-10000", *[1] * 8000), UNUSABLE, ":4: .*200,000,000 bits"),
     "growth in MPS": ("solve f.mps", mps("1e-10000", *range(8000)), UNUSABLE, ":4: .*200,000,000 bits"),
     "products": (CHECK, program(2100, minimize=f"({'+'.join(named('v', 2100))})^2"), UNUSABLE, "4,000,000 products"),
     "names of an inequality": (CHECK, file(inequality=f"{squares(201)} >= 0"), UNUSABLE, "200 names"),
@@ -143,7 +148,8 @@ PAST = {
     "symbols": (CHECK, theorem({"step": "+".join("1" * 20_000) + " > 0"}), UNUSABLE, "20,000 symbols"),
     "indices": (CHECK, line(1001, claims=["heights[i] <= heights[j] for all i, j"]), UNUSABLE, "1,000,000"),
     "linked letters": (CHECK, linked("ijklmno"), UNDECIDED, "over 6"),
-    "exponential": (CHECK, file(inequality=f"exp({10**12 + 1}) > 3"), UNDECIDED, "cannot decide"),
+    "exponential": (CHECK, file(inequality=f"exp({10**12 + 1}) > 3"), UNDECIDED, "limit of 1,000,000,000,000"),
+    "sign of a constant": (CHECK, file(inequality="log(1 + exp(-10^6)) > exp(-10^6)/2"), UNDECIDED, "131,072 bits"),
     "bits to factor": (CHECK, file(inequality="(2^10000)^20*x^2 + x + 1 > 0"), UNDECIDED, "200,000 bits"),
     "nonlinear solver": (SOLVE, program(61, term="{}^4"), UNDECIDED, "limit of 60"),
     "kinks": (SOLVE, program(7, term="{0}^4 - abs({0})"), UNDECIDED, "over 64"),
@@ -200,3 +206,22 @@ def test_a_deep_sympy_expression_is_refused():
         hash(deep)  # level by level, or sympy itself would recurse too far
     with pytest.raises(InputError, match="nested too deeply"):
         Regression([0], [deep])
+
+
+LONG, ROWS = Fraction(1, 7**40_000), 2500
+
+
+@pytest.mark.parametrize("key", ["x", "y", "weights", "covariates"])
+def test_one_long_number_among_many_rows_is_refused_at_its_place(key):
+    rows = {"x": range(ROWS), "y": range(ROWS), key: [1, 2, LONG, *[3] * (ROWS - 3)]}
+    with pytest.raises(InputError, match=rf"{key}\[3\]: .*200,000,000 bits"):
+        Isotonic(**rows)
+
+
+@pytest.mark.parametrize("short", [3, "3"])
+def test_one_long_number_in_a_solution_leaves_the_others_short(short):
+    column = Reader().column([*[short] * ROWS, "1/" + "7" * 40_000])
+    entries, scale = column.scaled()
+    assert column.tops.tolist() == [*[3] * ROWS, 1]
+    assert (entries[0] / scale, entries[-1] / scale * (10**40_000 // 9 * 7)) == (3, 1)
+    assert entries[0].height_bits() < 10

@@ -26,9 +26,9 @@ def narrowed(array: Array) -> Array:
     """The same entries. Integers go into the quickest type that holds them all: the machine's, or else Python's."""
     if array.dtype != object or not _whole(array):
         return array
-    if (largest := _largest(array)) <= _SAFE:
+    if (most := largest(array)) <= _SAFE:
         return array.astype(np.int64)
-    return np.fromiter(map(int, array), object) if largest.bit_length() < _LONG else array
+    return np.fromiter(map(int, array), object) if most.bit_length() < _LONG else array
 
 
 def times(a: Array, b: Array) -> Array:
@@ -38,7 +38,7 @@ def times(a: Array, b: Array) -> Array:
             return other
     if not a.dtype == b.dtype == np.int64:
         return np.asarray(np.multiply(a, b, dtype=object))
-    if _largest(a) * _largest(b) <= _SAFE:
+    if largest(a) * largest(b) <= _SAFE:
         return np.asarray(a * b)
     # Three roundings cannot make a product of 2^62 or more look smaller than 2^61.
     large = np.flatnonzero(np.abs(np.multiply(a, b, dtype=float)) >= 2.0**61)
@@ -73,7 +73,7 @@ def combination(
             _stretched(entries if len(entries) == 1 else entries[part], factors, None if which is None else which[part])
             for entries, factors in (left, right)
         )
-        fits = a.dtype == b.dtype == np.int64 and _largest(a) + _largest(b) < 2**63
+        fits = a.dtype == b.dtype == np.int64 and largest(a) + largest(b) < 2**63
         if not fits and result.dtype != object:
             result = np.concatenate([result[:start], np.empty(size - start, object)])
         operation(a, b, out=result[part], dtype=np.int64 if fits else object)
@@ -100,6 +100,11 @@ def gcd(a: Array, b: Array) -> Array:
     return np.asarray(np.gcd(a, b) if a.dtype == b.dtype == np.int64 else np.frompyfunc(_gcd, 2, 1)(a, b))
 
 
+def bit_lengths(entries: Array) -> Array:
+    """The bits in each of some integers."""
+    return np.fromiter((entry.bit_length() for entry in entries.tolist()), np.int64, len(entries))
+
+
 def lcms(entries: Array, starts: Index) -> Array:
     """The least common multiple of each run of entries, from one of the `starts` to the next."""
     return narrowed(np.frompyfunc(_lcm, 2, 1).reduceat(entries.astype(object), starts))
@@ -107,7 +112,7 @@ def lcms(entries: Array, starts: Index) -> Array:
 
 def sums(entries: Array, groups: Index, count: int) -> Array:
     """For each g below `count`, the sum of the entries whose group is g."""
-    if entries.dtype != object and _largest(entries) * len(entries) > _SAFE:
+    if entries.dtype != object and largest(entries) * len(entries) > _SAFE:
         if len(entries) < 2**30:  # so that the halves can be summed as they are
             high = sums(entries >> 32, groups, count).astype(object)
             low = sums(entries & (2**32 - 1), groups, count).astype(object)
@@ -123,7 +128,7 @@ def sums(entries: Array, groups: Index, count: int) -> Array:
 def running_sums(entries: Array) -> Array:
     """If the entries and the machine's sums are all of a safe size, then by induction no step overflowed."""
     totals = np.cumsum(entries)
-    safe = entries.dtype == object or max(_largest(entries), _largest(totals)) <= _SAFE
+    safe = entries.dtype == object or max(largest(entries), largest(totals)) <= _SAFE
     return totals if safe else np.cumsum(entries.astype(object))
 
 
@@ -147,7 +152,7 @@ def in_order(entries: Array) -> Array:
     """The entries, sorted. Integers that fit in 32 bits are sorted as such, which is much quicker."""
     if entries.dtype != np.int64:
         return np.asarray(entries[np.argsort(distinct(entries)[1])])
-    copy = entries.astype(np.int32 if _largest(entries) < 2**31 else np.int64)
+    copy = entries.astype(np.int32 if largest(entries) < 2**31 else np.int64)
     copy.sort()
     return copy.astype(np.int64, copy=False)
 
@@ -179,7 +184,7 @@ def _order(entries: Array) -> Index:
     """Long integers are sorted by their leading bits first, which leaves the exact sort little to do."""
     if entries.dtype != object or not len(entries) or not _whole(entries):
         return np.argsort(entries)
-    rough = np.argsort((entries >> max(_largest(entries).bit_length() - 62, 0)).astype(np.int64))
+    rough = np.argsort((entries >> max(largest(entries).bit_length() - 62, 0)).astype(np.int64))
     return rough[np.argsort(entries[rough], kind="stable")]
 
 
@@ -193,7 +198,7 @@ def _are_ones(array: Array) -> bool:
     return array.dtype == np.int64 and bool((array[:64] == 1).all() and (array == 1).all())
 
 
-def _largest(array: Array) -> int:
+def largest(array: Array) -> int:
     """The greatest absolute value of some integers. NumPy's own `abs` would leave −2^63 negative."""
     return max(int(array.max(initial=0)), -int(array.min(initial=0)))
 

@@ -12,7 +12,8 @@ from typing import Any, TypeAlias, overload
 import numpy as np
 from flint import fmpq, fmpz
 
-from symcert.exact import arrays
+from symcert.errors import UndecidedError
+from symcert.exact import arrays, limits
 from symcert.exact.arrays import Array as Array
 from symcert.exact.arrays import Index as Index
 from symcert.exact.arrays import distinct as distinct
@@ -225,6 +226,8 @@ class Column:
         if (scale := self._common_denominator(spare)) is not None:
             return self._times_a_multiple(scale), scale
         scale = fmpz(max(self.bottoms.tolist()))  # likely to share its long factors with the others
+        if self._would_swell(scale):
+            scale = fmpz(1)
         factors, _ = _exact(fmpq(scale, bottom) for bottom in self.bottoms.tolist())
         return arrays.times(self.tops, factors[self.which]), scale
 
@@ -234,7 +237,10 @@ class Column:
         return arrays.times(self.tops, factors[self.which])
 
     def _common_denominator(self, spare: int, growth: int = 2) -> fmpz | None:
-        """The least, or None if it has more than `growth` times the bits of the longest one, and `spare` more."""
+        """The least, or None if it has more than `growth` times the bits of the longest one, and `spare` more.
+
+        It is None too if it would swell the column.
+        """
         bottoms = self.bottoms.tolist()
         scale = fmpz(max(bottoms))
         most = growth * scale.bit_length() + spare
@@ -242,13 +248,22 @@ class Column:
             scale = scale.lcm(bottom)
             if scale.bit_length() > most:
                 return None
-        return scale
+        return None if self._would_swell(scale) else scale
 
-    def unified(self) -> Column:
-        """The same values, over one denominator if that is cheap."""
-        if self.symbolic or len(self.bottoms) == 1 or (scale := self._common_denominator(_SPARE)) is None:
-            return self
-        return Column._computed([self], self._times_a_multiple(scale), Column([scale]).tops, None)
+    def _would_swell(self, scale: fmpz) -> bool:
+        """Whether a long scale would make many entries long that are short as they stand."""
+        if (scale.bit_length() - limits.ROOM) * len(self) <= limits.GROWTH:
+            return False
+        lengths = arrays.bit_lengths(self.bottoms)[self.which[self.tops.astype(bool)]]
+        return limits.swells(scale.bit_length(), len(lengths), int(lengths.sum()))
+
+    def unified(self, at: Index | None = None) -> Column:
+        """The same values, or those `at` some places that may repeat, over one denominator if that is cheap."""
+        taken = self if at is None else self[at]
+        if self.symbolic or len(taken.bottoms) == 1 or (scale := taken._common_denominator(_SPARE)) is None:
+            return taken
+        result = Column._computed([self], self._times_a_multiple(scale), Column([scale]).tops, None)
+        return result if at is None else result[at]
 
     @staticmethod
     def unscaled(entries: Iterable[Any], scale: fmpz) -> Column:
@@ -278,7 +293,11 @@ class Column:
         of_pair, kinds, of_entry = arrays.distinct_pairs(groups[mixed], self.which[mixed], len(self.bottoms))
         own, is_first = self.bottoms[kinds], arrays.changes(of_pair)
         common = arrays.lcms(own, np.flatnonzero(is_first))
-        factors = arrays.narrowed(common[np.cumsum(is_first) - 1] // own)
+        of_common = np.cumsum(is_first) - 1
+        if arrays.bit_lengths(common)[of_common[of_entry]].sum() > limits.REGROUPED:
+            most = limits.REGROUPED // 8_000_000
+            raise UndecidedError(f"the fractions in some sums need over {most:,} MB with a common denominator")
+        factors = arrays.narrowed(common[of_common] // own)
         of_group[is_mixed] = len(self.bottoms) + np.arange(len(common))
         tops = arrays.mended(self.tops.copy(), mixed, arrays.times(self.tops[mixed], factors[of_entry]))
         return tops, np.concatenate([self.bottoms, common]), of_group

@@ -28,7 +28,10 @@ def sign_of(value: Value) -> int:
     if below == 0:
         raise ZeroDivisionError
     if below is None or above is None:
-        raise UndecidedError(f"{limits.PRECISION:,} bits do not tell a constant from zero, and no law shows it to be")
+        raise UndecidedError(
+            f"the sign of a constant is past the limits of {limits.PRECISION:,} bits to tell it from zero "
+            f"and of roots of degree {limits.ALGEBRAIC_DEGREE} to show that it is zero"
+        )
     return below * above
 
 
@@ -116,7 +119,8 @@ def _cofactor(value: Value) -> fmpq_mpoly | None:
     vanishing, degree = z - polynomial(value), 1
     for position, root in reversed(list(enumerate(applied, 1))):
         if root.index and vanishing.degrees()[position] > 0:
-            if (degree := degree * root.index) > limits.ALGEBRAIC_DEGREE or len(vanishing) > limits.TERMS // 100:
+            degree *= root.index
+            if degree > limits.ALGEBRAIC_DEGREE or len(vanishing) > limits.ALGEBRAIC_TERMS:
                 return None
             above, below = polynomial(numerator(root.arguments[0])), polynomial(denominator(root.arguments[0]))
             vanishing = vanishing.resultant(variables[root] ** root.index * below - above, position)

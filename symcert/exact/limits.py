@@ -12,6 +12,8 @@ GROWTH = 200_000_000
 """Bits by which arithmetic may make the values of one problem or solution longer than their text."""
 ROOM = 4000
 """Bits that any number, name or operator may take before it counts towards GROWTH."""
+REGROUPED = 8_000_000_000
+"""Bits in the entries of a column, once those that are to be summed together have a common denominator."""
 NAMES = 200
 """Parameters, together with any variables that are not those of a linear or quadratic program."""
 CANCELLING_DEGREE = 8
@@ -34,6 +36,8 @@ EXPONENTIAL = 10**12
 """The size of the argument of an exponential that is enclosed."""
 ALGEBRAIC_DEGREE = 64
 """The product of the indices of the roots that are eliminated to show that a constant is zero."""
+ALGEBRAIC_TERMS = 1_000
+"""Of a polynomial from which one more of those roots is eliminated."""
 FACTORED_BITS = 200_000
 """In all the coefficients of a polynomial of degree two or more whose sign is asked."""
 SPLITS = 500
@@ -56,6 +60,11 @@ INSTANCES = 1_000_000
 """Values that the indices of one claim take, in its sums and after `for all`."""
 SYMBOLIC_ROWS = 200
 """Rows of a problem whose inputs x have parameters."""
+
+
+def swells(longest: int, count: int, total: int) -> bool:
+    """Whether numbers of `total` bits grow past GROWTH, and more than fourfold, if each gets the `longest` length."""
+    return (longest - ROOM) * count > GROWTH + 4 * total
 
 
 class Effort:

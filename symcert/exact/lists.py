@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from symcert.errors import InputError, quoted
+from symcert.exact import limits
+from symcert.exact.arrays import largest
 from symcert.exact.column import Array, Column
 from symcert.exact.labels import names_of
 from symcert.exact.lookalikes import refuse_date_column
@@ -77,6 +79,22 @@ def _read_entries(items: list[Any], value: Callable[[Any], Value]) -> Column:
         refuse_date_column(items)
         return read_numerals(items, entry)
     return Column.of(map(entry, range(len(items))))
+
+
+def as_data(column: Column) -> Column:
+    """A fit's exact answer may be as long in every row as the longest entry of its data, so that must leave room."""
+    if column.symbolic:
+        return column
+    longest = max((largest(part) for part in (column.tops, column.bottoms) if part.dtype == object), default=0)
+    if limits.swells(longest.bit_length(), len(column), 0):  # which is rare, so only now are the fractions cancelled
+        lengths = np.array([value.height_bits() for value in column.values()])
+        if limits.swells(int(lengths.max()), len(column), int(lengths.sum())):
+            raise InputError(
+                f"this number has {lengths.max():,} bits, and with it the {len(column):,} rows grow past the limit of "
+                f"{limits.GROWTH:,} bits; write it with fewer digits, or leave the row out",
+                int(lengths.argmax()),
+            )
+    return column
 
 
 def split_columns(given: Any) -> list[Any]:

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpz
 
-from symcert.errors import InputError, quoted
 from symcert.exact import limits
 from symcert.exact.arrays import Array, Index, changes, distinct
 from symcert.exact.column import Column
@@ -24,10 +23,9 @@ def read_numerals(items: list[str], other: Callable[[int], Value]) -> Column:
     rows = np.flatnonzero(new := changes(texts))  # neighbours are often equal
     short = _are_short(texts[rows].tolist())
     column = Column.joined(_short_numbers(texts[rows[short]].tolist()), _others(items, rows[~short].tolist(), other))
-    column = Column.of(column) if column.symbolic else column.unified()
     places = np.where(short, np.cumsum(short), np.cumsum(~short) + short.sum()) - 1
     of_row: Index = places[np.cumsum(new) - 1]
-    return column[of_row]
+    return Column.of(column)[of_row] if column.symbolic else column.unified(of_row)
 
 
 def _others(items: list[str], rows: list[int], other: Callable[[int], Value]) -> Column:
@@ -40,7 +38,6 @@ def _others(items: list[str], rows: list[int], other: Callable[[int], Value]) ->
             whole, places, below = simple.groups("")
             top, key = fmpz(whole + places), below or len(places)
         elif isinstance(value := other(k), fmpq):
-            _require_room(value, items, k)
             top, key = value.p, str(value.q)
         else:
             top, key = value, 0
@@ -48,14 +45,6 @@ def _others(items: list[str], rows: list[int], other: Callable[[int], Value]) ->
         which.append(groups.setdefault(key, len(groups)))
     bottoms = [fmpz(key) if isinstance(key, str) else fmpz(10) ** key for key in groups]
     return Column(tops, bottoms, np.array(which, np.intp))
-
-
-def _require_room(value: fmpq, items: list[str], k: int) -> None:
-    """Once a column has a common denominator, one entry such as 1e-9999 makes every other entry as long."""
-    growth = value.q.bit_length() - 4 * len(items[k]) - limits.ROOM  # a digit takes under four bits
-    if growth * len(items) > limits.GROWTH:
-        message = f"with the denominator of {quoted(items[k])}, values grow past the limit of {limits.GROWTH:,} bits"
-        raise InputError(message, k)
 
 
 def _are_short(items: list[str]) -> Array:

@@ -80,7 +80,8 @@ def _require_expandable(one: RationalFunction, other: RationalFunction) -> None:
     if ours * theirs <= _FEW_PRODUCTS:
         return
     if ours * theirs > limits.TERM_PRODUCTS or ours * bits(other) + theirs * bits(one) > limits.PRODUCT_BITS:
-        raise UndecidedError("a product of polynomials has too many terms, or too long ones, to expand")
+        most = f"{limits.TERM_PRODUCTS:,} pairs of terms, with {limits.PRODUCT_BITS:,} bits"
+        raise UndecidedError(f"a product of polynomials has too many terms, or too long ones: the limit is {most}")
 
 
 def _combined(rule: Rule, one: RationalFunction, other: Any) -> Value:

@@ -79,7 +79,7 @@ class Words:
         digits = np.array([int(whole + places) for whole, places, _ in parts], object)
         powers = np.array(exponents, np.int64) - np.array([len(places) for _, places, _ in parts], np.int64)
         least = int(powers.min(initial=0))
-        if ((powers - least) * log2(10) - limits.ROOM).sum() > limits.GROWTH:
+        if ((powers - least) * log2(10) - limits.ROOM)[which].sum() > limits.GROWTH:
             message = f"with exponents like that of {{}}, the numbers grow past the limit of {limits.GROWTH:,} bits"
             self.refuse(which == abs(powers).argmax(), message)
         shifts, shift_of = np.unique(powers - least, return_inverse=True)

@@ -11,6 +11,7 @@ from typing import Any
 from symcert.errors import InputError, counted, inside, quoted
 from symcert.exact.column import Column
 from symcert.exact.decimals import Decimals
+from symcert.exact.lists import as_data
 from symcert.exact.reading import Reader
 from symcert.files import disk
 from symcert.files.cells import MARKS, is_text
@@ -60,7 +61,7 @@ class Table:
         whole = len(self.kept) == len(numbers.texts)
         texts = numbers.texts if whole else [numbers.texts[k] for k in self.kept]
         with self.located({name: name}), inside(name):
-            return Reader().column(texts)
+            return as_data(Reader().column(texts))
 
     def _numbers(self, place: int) -> Numbers:
         if place not in self._read:

@@ -12,6 +12,7 @@ import numpy as np
 
 from symcert.errors import InputError, UndecidedError, counted, inside
 from symcert.exact.column import Column, Index
+from symcert.exact.lists import as_data
 from symcert.exact.reading import Reader
 from symcert.exact.values import ZERO, Value
 from symcert.model.atoms import Losses
@@ -70,7 +71,8 @@ class Fit(Problem):
             raise InputError("the responses are missing", "y")
         self.y, self.weights = (read_beside(reader, rows[key], key, count) for key in ("y", "weights"))
         with inside("covariates"):
-            self.covariates = reader.coordinates(untyped(given["covariates"])) if "covariates" in given else ()
+            covariates = reader.coordinates(untyped(given["covariates"])) if "covariates" in given else ()
+            self.covariates = tuple(map(as_data, covariates))
             if self.covariates and len(self.covariates[0]) != count:
                 raise InputError(f"there are {len(self.covariates[0])} rows, but x has {count}")
         self.height_min, self.height_max = (

@@ -9,6 +9,7 @@ import numpy as np
 from symcert.errors import InputError, UndecidedError, inside
 from symcert.exact import limits, ordering
 from symcert.exact.column import Column, Index, distinct
+from symcert.exact.lists import as_data
 from symcert.exact.reading import Reader
 from symcert.exact.region import Region, describe
 from symcert.exact.relations import Relation
@@ -18,7 +19,7 @@ from symcert.model.typed import untyped
 
 def read_inputs(reader: Reader, x: object) -> tuple[Column, ...]:
     with inside("x"):
-        coordinates = reader.coordinates(untyped(x))
+        coordinates = tuple(map(as_data, reader.coordinates(untyped(x))))
         if not len(coordinates[0]):
             raise InputError("there are no rows")
         if len(coordinates[0]) > limits.SYMBOLIC_ROWS and any(column.symbolic for column in coordinates):
@@ -29,7 +30,7 @@ def read_inputs(reader: Reader, x: object) -> tuple[Column, ...]:
 def read_beside(reader: Reader, given: object, key: str, rows: int) -> Column:
     """One value for each row, which is 1 if none is given."""
     with inside(key):
-        column = Column(np.ones(rows, np.int64)) if given is None else reader.column(untyped(given))
+        column = Column(np.ones(rows, np.int64)) if given is None else as_data(reader.column(untyped(given)))
         if len(column) != rows:
             raise InputError(f"there are {len(column)} values, but x has {rows} rows")
     return column

@@ -13,11 +13,11 @@ from itertools import chain, count
 from flint import fmpq
 
 from symcert.errors import UndecidedError
-from symcert.exact import limits
+from symcert.exact import constants, limits
 from symcert.exact.refutations import Cells, Refutation
 from symcert.exact.relations import is_linear, values_in
 from symcert.exact.satisfy import NO_HINTS, Hints, Point, clash, completed, satisfy
-from symcert.exact.values import ZERO, Applied, functions, names, terms
+from symcert.exact.values import ZERO, Applied, Value, functions, names, terms
 from symcert.signs.argument import Argument, positive
 from symcert.signs.building import Answer, Move, Relations
 from symcert.signs.eliminating import is_definition, solvable, without_equalities
@@ -34,6 +34,8 @@ DEPTH = 40
 """Of searches inside searches."""
 SHARES = (400, 2500)
 """Work that a move may take in the first rounds of a fair search, before it has to wait for the others."""
+PAST_A_LIMIT = 10
+"""A question about a constant whose sign is past a limit gets this part of the work. Laws settle it soon or never."""
 STEP, DESCENT = 6, 60
 """The units of work in one question, and in one descent. A unit is about a millisecond's worth."""
 TERMS_PER_UNIT, PRODUCTS_PER_UNIT, FLOATS_PER_UNIT = 5, 10_000, 1_500_000
@@ -50,6 +52,7 @@ class Search:
         self.depth, self.hurried, self._taken = 0, False, set[str]()
         self._named: dict[Applied, str] = {}
         self._answers: dict[Relations, Answer | None] = {}
+        self._limit_met = ""
 
     @property
     def work(self) -> int:
@@ -64,8 +67,23 @@ class Search:
     def start(self, relations: Relations) -> Answer:
         own = names(*values_in(relations))
         self._taken |= own | names(*chain(*self.sums), *self.anchor.values())
-        found = self.settle(relations)
+        try:
+            found = self.settle(relations)
+        except UndecidedError as error:
+            if self._limit_met in str(error):
+                raise
+            raise UndecidedError(f"{self._limit_met}, and {error}") from None
         return found if isinstance(found, Refutation) else dict.fromkeys(sorted(own), ZERO) | found
+
+    def sign_of(self, constant: Value) -> int | None:
+        """None if it is past a limit, which an undecided question then names."""
+        try:
+            return constants.sign_of(constant)
+        except UndecidedError as error:
+            self._limit_met = self._limit_met or str(error)
+            if self.depth == 1:
+                self.deadline = min(self.deadline, limits.SEARCHING // PAST_A_LIMIT)
+            return None
 
     def fresh(self, stem: str) -> str:
         """A name that is not in use."""

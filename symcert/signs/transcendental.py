@@ -11,7 +11,6 @@ from flint import fmpq
 
 from symcert.errors import UndecidedError
 from symcert.exact import laws
-from symcert.exact.constants import sign_of
 from symcert.exact.functions import Exponential, Extreme, Logarithm, Radical
 from symcert.exact.refutations import Clash, unmet
 from symcert.exact.relations import Relation, domain, shortfall, values_in
@@ -70,9 +69,8 @@ def _tidied(search: Search, relations: Relations) -> Answer | None:
 def _at_sight(argument: Argument, relation: Relation) -> Relation | None:
     """What is known of a relation's value without a search."""
     if not names(relation.value):
-        with suppress(UndecidedError):
-            true = Relation.among(relation.value, frozenset({sign_of(relation.value)}))
-            return argument.apply(laws.evaluated, true)[0]
+        if (sign := argument.search.sign_of(relation.value)) is not None:
+            return argument.apply(laws.evaluated, Relation.among(relation.value, frozenset({sign})))[0]
     elif isinstance(variable_of(relation.value), Exponential | Radical):
         return argument.apply(laws.bounded, relation.value)[0]
     return None

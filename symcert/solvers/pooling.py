@@ -10,8 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from symcert.exact.arrays import combination, running_sums, sums, times
+from symcert.errors import UndecidedError
+from symcert.exact.arrays import bit_lengths, combination, running_sums, sums, times
 from symcert.exact.column import Array, Column, Index
+from symcert.solvers.algebra.room import require_room
 from symcert.solvers.rounding import to_floats
 
 UNHINTED = 2000
@@ -51,6 +53,8 @@ def _by_block(amounts: Column, weights: Column, block: Index, starts: Index) -> 
     """Each block's amount and weight, and the surplus within it up to each entry. Each has its own denominator."""
     amounts, weights = (column.by_groups(block, len(starts)) for column in (amounts, weights))
     totals, sizes = (sums(column.tops, block, len(starts)) for column in (amounts, weights))
+    if totals.dtype == object or sizes.dtype == object:
+        require_room(int((bit_lengths(totals) + bit_lengths(sizes))[block].sum()), error=UndecidedError)
     steps = combination(np.subtract, (amounts.tops, sizes), (weights.tops, totals), block)
     surplus = running_sums(steps)  # 0 again at the end of each block
     return (

@@ -1,14 +1,15 @@
 """Numeric columns as integers, or over few denominators, for exact searches."""
 
-from functools import reduce
 from itertools import accumulate
 
 import numpy as np
 from flint import fmpq, fmpz
 
+from symcert.exact import limits
 from symcert.exact.arrays import times
 from symcert.exact.column import Array, Column, Index, distinct
 from symcert.model.fit import Fit
+from symcert.solvers.algebra.room import FEW_COPIES, require_room
 
 
 def integers(column: Column) -> tuple[Array, int]:
@@ -23,14 +24,18 @@ def weighted_sums(problem: Fit) -> Column:
 
 
 def over_one_denominator(column: Column) -> Column:
-    """The same numbers, however long that makes them."""
+    """The same numbers, however long that makes them, while there is room."""
     if len(column.bottoms) == 1:
         return column
     used, which = distinct(column.which)
     if not len(used):
         return Column(column.tops)
     bottoms = column.bottoms[used].tolist()
-    scale = reduce(fmpz.lcm, bottoms, fmpz(1))
+    scale, count = fmpz(1), int(np.count_nonzero(column.tops))
+    for bottom in bottoms:
+        scale = scale.lcm(bottom)
+        if scale.bit_length() > limits.ROOM:
+            require_room(count * scale.bit_length(), FEW_COPIES)
     return Column(times(column.tops, Column(scale // bottom for bottom in bottoms).tops[which]), [scale])
 
 

@@ -8,16 +8,18 @@ from symcert.exact.column import Column
 MOST_BITS = 1_200_000_000
 """In all the numbers of one solution or factorisation. Finding and checking them takes up to `COPIES` of that room."""
 COPIES = 20
+FEW_COPIES = 8
+"""Least squares on a line takes about so many times the room of its heights, to solve and to check."""
 
 
 class NoRoomError(UndecidedError):
     """An exact solve stopped before it ran out of memory."""
 
 
-def require_room(bits: int, copies: int = COPIES) -> None:
-    """A solver that is known to hold fewer copies may have more bits."""
+def require_room(bits: int, copies: int = COPIES, error: type[UndecidedError] = NoRoomError) -> None:
+    """A solver that is known to hold fewer copies may have more bits. After a NoRoomError a fit suggests a gap."""
     if bits > (most := MOST_BITS * COPIES // copies):
-        raise NoRoomError(f"the exact solution needs over {most // 8_000_000} MB for its digits")
+        raise error(f"the exact solution needs over {most // 8_000_000} MB for its digits")
 
 
 def require_room_for(column: Column, copies: int = COPIES) -> None:

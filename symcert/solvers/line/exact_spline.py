@@ -12,11 +12,8 @@ from flint import fmpz
 
 from symcert.exact.arrays import narrowed, times
 from symcert.exact.column import Array, Column, Index
-from symcert.solvers.algebra.room import require_room, require_room_for
+from symcert.solvers.algebra.room import FEW_COPIES, require_room, require_room_for
 from symcert.solvers.line.splines import Moments, Spline, previous
-
-_COPIES = 8
-"""Solving and checking take about so many times the room of the heights."""
 
 
 class ExactSpline(Spline):
@@ -70,7 +67,7 @@ class ExactSpline(Spline):
     @cached_property
     def heights(self) -> Column:
         at_left_knots = self.values[self.spread(np.arange(len(self.knots)))]
-        require_room_for(at_left_knots, _COPIES)
+        require_room_for(at_left_knots, FEW_COPIES)
         return self._over_blocks(at_left_knots.tops + self._rises * self.offsets)
 
     def chords(self) -> Column:
@@ -100,7 +97,7 @@ def _tridiagonal(rows: list[tuple[int, int, int, int]]) -> tuple[list[fmpz], fmp
     Elimination keeps the leading minors and their right sides, so a long number is only ever multiplied by a short one.
     The last minor is the determinant, which clears every denominator and makes the divisions on the way back exact.
     """
-    require_room(len(rows) * sum(b.bit_length() for _, b, _, _ in rows), _COPIES)
+    require_room(len(rows) * sum(b.bit_length() for _, b, _, _ in rows), FEW_COPIES)
     minor_before, minor, side, c_before = fmpz(0), fmpz(1), fmpz(0), 0
     for a, b, c, r in rows:
         side = r * minor - a * side
