@@ -45,7 +45,7 @@ def refuse_dates(given: Any) -> None:
 
 
 def are_dates(texts: Sequence[str]) -> bool:
-    """Whether a whole column is seasons or months, each of which might by itself be a fraction.
+    """Whether a whole column is seasons, months or days, each of which might by itself be a fraction.
 
     >>> are_dates(["2019/20", "2020/21"]), are_dates(["12/23", "1/24"]), are_dates(["19/20", "20/21"])
     (True, True, False)
@@ -58,7 +58,22 @@ def are_dates(texts: Sequence[str]) -> bool:
         return False
     parts = [tuple(map(int, text.split("/"))) for text in texts]
     turns_a_year = any(_is_new_year(a, b) or _is_new_year(b, a) for a, b in pairwise(parts))
-    return any(map(_is_padded, texts)) or (turns_a_year and max(parts)[0] == 12)
+    return any(map(_is_padded, texts)) or (turns_a_year and max(parts)[0] == 12) or _are_days(parts)
+
+
+def _are_days(parts: Sequence[tuple[int, ...]]) -> bool:
+    """Whether pairs are like 3/15, 3/22, 3/29, 4/5, 4/12: days in calendar order, with the month first or last.
+
+    Fractions would be in lowest terms, or have one denominator.
+    """
+    if len(set(parts)) < 5 or all(gcd(*pair) == 1 for pair in parts) or len({pair[1] for pair in parts}) == 1:
+        return False
+    for dates in list(parts), [pair[::-1] for pair in parts]:
+        in_calendar = all(1 <= month <= 12 and 1 <= day <= 31 for month, day in dates)
+        share_a_month = len({month for month, _ in dates}) < len(set(dates))
+        if in_calendar and share_a_month and sorted(dates) in (dates, dates[::-1]):
+            return True
+    return False
 
 
 def _is_new_year(before: tuple[int, ...], after: tuple[int, ...]) -> bool:

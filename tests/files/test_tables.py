@@ -284,3 +284,18 @@ def test_a_total_with_a_gap_is_dropped_only_if_such_rows_are(tmp_path):
     assert table(tmp_path, content, drop_missing=True)[1] == [2, 7, 1]
     with pytest.raises(InputError, match="totals"):
         table(tmp_path, content)
+
+
+@pytest.mark.parametrize("days", ["3/15 3/22 3/29 4/5 4/12", "12/4 5/4 29/3 22/3 22/3 15/3"])
+def test_days_in_calendar_order_are_no_fractions(days, tmp_path):
+    with pytest.raises(InputError, match=r"line 2.*dates"):
+        table(tmp_path, "x,y\n" + "".join(f"{day},1\n" for day in days.split()))
+
+
+@pytest.mark.parametrize(
+    "shares",
+    ["1/10 2/10 3/10 4/10 5/10", "1/2 1/3 1/4 1/5 1/6", "1/3 2/4 3/5 4/6 5/7", "3/15 2/12 3/20 7/9 4/12"],
+)
+def test_fractions_that_might_each_be_a_day_stay_fractions(shares, tmp_path):
+    x, _ = table(tmp_path, "x,y\n" + "".join(f"{share},1\n" for share in shares.split()))
+    assert x == fractions(shares.split())
