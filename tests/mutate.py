@@ -93,8 +93,8 @@ GROUPS = {
         "exact/reading exact/values exact/arrays exact/frames exact/shortest",
     ),
     "lists": (
-        "exact/numerals exact/lists exact/lookalikes exact/syntax exact/labels exact/limits",
-        "exact/reading exact/values exact/labels exact/frames exact/arrays files/typed",
+        "exact/numerals exact/lists exact/lookalikes exact/syntax exact/labels",
+        "exact/lists exact/lookalikes exact/syntax exact/reading exact/values exact/labels exact/frames exact/arrays",
     ),
     "files": (
         "files/certificates files/trees files/typed files/disk files/saving files/mps files/cards",
@@ -106,13 +106,14 @@ GROUPS = {
     ),
     "rows": (
         "files/summaries files/coincidences files/roles files/fitted files/formats",
-        "files/tables files/workbooks files/summaries",
+        "files/summaries files/fitted files/tables",
     ),
-    "helpers": (
+    "support": (
         "kernel/identity exact/sparse exact/expressions exact/precision model/in_sympy model/frozen "
-        "model/named_variables model/theorems/advice errors",
-        "kernel/identity kernel/duality kernel/verdicts kernel/examples model/problems model/program_input "
-        "model/theorems exact/values exact/columns exact/functions",
+        "model/named_variables model/theorems/advice exact/limits errors "
+        "kernel/__init__ model/kinds model/standalone model/theorems/laws untrusted",
+        "kernel/identity kernel/duality kernel/verdicts kernel/examples kernel/models kernel/families model/problems "
+        "model/fits model/program_input model/theorems exact/matrices exact/values exact/functions",
     ),
     "theorems": (
         "kernel/theorems/__init__ kernel/theorems/goals kernel/theorems/instances kernel/theorems/rules "

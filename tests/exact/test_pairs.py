@@ -25,6 +25,17 @@ def test_no_product_of_zero_is_rounded_away(n, extra_bits):
     assert sorted(kept) == list(range(len(left)))
 
 
+@pytest.mark.parametrize("n", [2, 3, 7])
+def test_vectors_far_from_the_usual_length_cannot_overflow_a_bound(n, monkeypatch):
+    """A bound on a box adds up to 4n products."""
+    rounded = []
+    monkeypatch.setattr(screen, "doubtful_blocks", lambda a, b, _: rounded.extend([a, b]) or ())
+    left, right = Column([1, 1, 1, 2**78 - 1], [2**40]), Column([1, 1, 1, 2**78 - 1])
+    assert not list(screen.not_surely_negative([left] * n, [right] * n))
+    a, b = (int(abs(side).max()) for side in rounded)
+    assert 2**55 < 4 * n * a * b < 2**63
+
+
 @pytest.mark.parametrize("size", [3, 2**29])
 def test_boxes_rule_out_only_products_that_are_too_small(size, monkeypatch):
     for name in "_BLOCK", "_NARROW", "_FEW":

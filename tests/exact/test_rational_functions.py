@@ -85,3 +85,7 @@ def test_only_a_line_in_one_name_is_affine():
     assert affine(S + 2 * T + 3 - S) == affine(2 * T + 3)
     for value in fmpq(1), S + T, T * T, T / (T + 1), log(T):
         assert affine(value) is None
+
+
+def test_a_sum_over_two_denominators():
+    assert substitute(T / (S + 1) + S / (T - 1), {"s": fmpq(2), "t": fmpq(5)}) == fmpq(5, 3) + fmpq(2, 4)

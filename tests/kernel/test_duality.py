@@ -151,3 +151,10 @@ def test_a_wrong_preimage_shows_no_gap(tilt, guess, monkeypatch):
 
 def test_a_program_without_constraints_has_no_contradiction():
     assert broken(Certificate(Program(["u"], minimize="u"), outcome="infeasible", multipliers={})) == {"contradiction"}
+
+
+@pytest.mark.parametrize("point", [(1, 0), (0, 1)], ids=str)
+def test_a_gap_needs_every_coordinate_of_the_slopes_to_be_stationary(point):
+    """The flow balances the heights, but a plane through both points has a loss that is 1/4 less."""
+    fit = {"heights": ["1/2", "1/2"], "slopes": [[0, 0], [0, 0]], "multipliers": {"2->1": "1/2"}}
+    assert broken(Certificate(Regression([(0, 0), point], [0, 1]), **fit, gap="1/100")) == {"slope-stationarity"}

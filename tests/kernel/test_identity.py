@@ -15,3 +15,10 @@ def test_an_identity_with_symbolic_competitors_is_decided_coefficient_by_coeffic
     for assume, status in ("t == 0", "proved"), ("t >= 0", "rejected"):
         region = symcert.Regression([0], ["t"], parameters="t", assume=assume).region
         assert status_of([identity("identity", t * u, [u], region)]) == status
+
+
+def test_a_coefficient_is_the_sum_of_its_terms_and_has_neither_sign():
+    u, t = sympy.symbols("u t")
+    region = symcert.Regression([0], ["t"], parameters="t", assume="t == 1").region
+    for difference, status in (t * u - u, "proved"), (t * u - 2 * u, "rejected"), (2 * t * u - u, "rejected"):
+        assert status_of([identity("identity", difference, [u], region)]) == status

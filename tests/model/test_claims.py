@@ -148,3 +148,19 @@ def test_the_loss_of_a_family_is_taken_in_each_case():
     family = solve(Isotonic([1, 2], ["t", 0], quantile="1/2", parameters=["t"]))
     assert status("loss == max(t, 0)/2", family) == "proved"
     assert status("loss == 0", family) == "rejected"
+
+
+def test_every_part_of_a_range_counts():
+    problem = Isotonic([0], ["s + t"], parameters=["s", "t"], assume=["s > 0", "t > 0"])
+    family = Certificate(problem, heights=["s + t"], multipliers={})
+    assert status("heights[1] > 2 for all s > 1, t > 1", family) == "proved"
+    assert status("heights[1] > 0 for all s, t > 1", family) == "undecided"  # it is false at s = −t
+    assert status("heights[1] > 1 for all t > 1, s", family) == "undecided"
+    assert status("heights[i] < 24/19 for all i > 1, i < 3") == "proved"
+    with pytest.raises(InputError, match="claims nothing"):
+        status("heights[1] < 0 for all s < 0", family)
+
+
+def test_a_verdict_gives_both_ends_of_a_shortened_range():
+    fit = Certificate(Isotonic(range(4), range(4)), heights=range(4), multipliers={})
+    assert "i runs from 1 to 3" in str(check(fit.replace(claims="heights[i] < heights[i+1] for all i")))

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pandas as pd
 import pytest
+import sympy
 
 from symcert import Certificate, InputError, Program, Regression, check
 from symcert.exact.column import Column
@@ -65,3 +66,45 @@ def test_the_rows_keep_their_labels_until_the_inputs_are_replaced():
     problem = Regression(pd.Series([0, 1], index=["a", "b"]), [0, 1])
     assert list(problem.replace(y=[1, 0]).row_index) == ["a", "b"]
     assert problem.replace(x=[2, 3]).row_index is None
+
+
+def test_a_solution_claims_only_an_outcome_that_its_problem_can_have():
+    for outcome in "infeasible", "unbounded":
+        with pytest.raises(InputError, match=f"cannot be {outcome}"):
+            Certificate(Regression([0, 1], [0, 1]), Solution(outcome=outcome))
+
+
+def test_slopes_in_two_dimensions_are_read_back_by_point():
+    slopes = [[1, 2], [3, 4], [5, 6]]
+    assert Certificate(Regression([(0, 0), (1, 0), (0, 1)], [0, 0, 0]), slopes=slopes).slopes == slopes
+
+
+def test_a_variable_that_is_left_out_is_not_taken_for_zero():
+    with pytest.raises(InputError, match="'v'"):
+        Certificate(Program(["u", "v"], minimize="u^2 + v^2"), values={"u": 0})
+
+
+def test_a_claim_names_a_variable_by_its_own_name():
+    problem = Program(["u", "v"], minimize="(u - 1)^2 + (v - 2)^2")
+    for claim, status in ("v == 2*u", "proved"), ("v == u", "rejected"):
+        assert check(Certificate(problem, values={"u": 1, "v": 2}, multipliers={}, claims=claim)).status == status
+
+
+def test_a_bound_is_false_as_a_boolean_without_a_tolerance():
+    verdict = check(Certificate(Program(["v"], minimize="v^2"), values={"v": 1}, multipliers={}, gap=1))
+    assert verdict.status == "bounded" and not verdict
+
+
+def test_a_typed_list_with_decimal_commas_is_not_cut_at_them():
+    with pytest.raises(InputError):
+        Regression([0, 1, 2, 3], untyped("11,5, 12,5"))
+
+
+def test_no_symbol_takes_a_name_that_claims_use():
+    with pytest.raises(InputError, match="reserved"):
+        Regression([0, 1], [0, sympy.Symbol("loss")])
+
+
+def test_a_variable_that_cancels_from_a_coefficient_is_not_forgotten():
+    with pytest.raises(InputError, match="free of the variables"):
+        Program(["u"], minimize="u^2", constraints=[{"linear": {"u": "u/u"}, "max": 1}])

@@ -65,3 +65,11 @@ def test_the_region_must_be_convex_with_an_interior(region):
     right = walls((), [relations("a <= 0"), relations("a >= 0")])
     with pytest.raises(WitnessError, match="not polyhedra"):
         _ = replace(right, region=relations(region)).premises
+
+
+def test_no_wall_goes_without_a_crossing():
+    """Alone, a <= 0 does not cover the line."""
+    right = walls((), [relations("a <= 0"), relations("a >= 0")])
+    for crossings in (), ((),):
+        with pytest.raises(WitnessError, match="no crossing"):
+            _ = replace(right, cases=right.cases[:1], crossings=crossings).premises
