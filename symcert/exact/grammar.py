@@ -42,7 +42,8 @@ _SEAM = re.compile(r"(?:(?<=[0-9.])\s+|(?<=[01])(?<![\w.][01]))(?=[^\W\d]|√)|(
 
 Python makes those of a list of strings that lacks a comma.
 """
-_WORDS = ("and", "or", "for", "if")
+_WORDS = ("and", "or", "for", "if", "iff", "only", "not", "never", "unless", "except", "implies", "then", "when")
+"""After a number these are no factors: `t^2 >= 0 only if t > 0` must not become t^2 >= 0*only if t > 0."""
 _CLOSING = {"(": ")", "{": "}"}
 
 

@@ -24,6 +24,7 @@ FUNCTIONS = {"log": 1, "exp": 1, "sqrt": 1, "abs": 1, "max": 2, "min": 2}
 _RESERVED = {"sum", "others", "telescope", "same", "inf", "if", "for", "and", "or", *FUNCTIONS, *LAWS}
 _MISLEADING = re.compile(r"(?i)sum|prod(uct)?|log(2|10)?|ln|exp|sqrt|abs|max|min|sup|sign|floor|ceil|a?(sin|cos|tan)h?")
 """A reader would not take these for arbitrary functions."""
+_LOWERED = re.compile("[ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ]+")
 MOST_NODES, MOST_DEPTH = 20_000, 120
 """Of one side of a relation, once its definitions are written out."""
 
@@ -81,7 +82,10 @@ class Scope:
             return mapped(tree, lambda child: self.checked(child, local))
         if tree.function == "sum":
             letter, body = self.summed(tree)
-            return sum_over(letter, self.checked(body, local))
+            body = self.checked(body, local)
+            if not self.closed and letter not in free(body):
+                _refuse_joined_index(letter, body)
+            return sum_over(letter, body)
         return self._call(Call(tree.function, tuple(self.checked(argument, local) for argument in tree.arguments)))
 
     def summed(self, tree: Tree) -> tuple[str, Tree]:
@@ -144,8 +148,9 @@ class Scope:
             raise InputError(f"past the limit of {limits.NAMES} names")
 
     def _refuse_subscripts(self, name: str) -> None:
-        """A reader takes x_i, A_ij and theta_hat_i for entries of arrays."""
-        parts = name.rstrip("'").split("_")
+        """A reader takes x_i, xᵢ, A_ij and theta_hat_i for entries of arrays."""
+        typed = _LOWERED.sub(lambda found: "_" + unicodedata.normalize("NFKC", found[0]), name)
+        parts = typed.rstrip("'").split("_")
         for k in range(1, len(parts)):
             for indices in parts[k:], "".join(parts[k:]):
                 if indices and all(index in self.letters for index in indices):
@@ -231,6 +236,13 @@ class Scope:
                     f"{twice[0]} is an argument here, but one fixed number in a definition that this uses; "
                     "rename one, or give that definition the argument too"
                 )
+
+
+def _refuse_joined_index(letter: str, term: Tree) -> None:
+    """For the term of a sum that does not depend on its letter. In `sum(i, xi)`, a reader takes xi for x[i]."""
+    for name in sorted(free(term)):
+        if name[1:] == letter:
+            raise InputError(f"{name} would be one number, whatever the index: write {name[0]}[{letter}]")
 
 
 def _printed(name: str) -> tuple[str, str]:
