@@ -1,8 +1,10 @@
 """The limits that the manual states, each from just past it and, where that is cheap, from just inside."""
 
 import gzip
+import inspect
 import json
 import re
+import sys
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
@@ -11,7 +13,11 @@ import pytest
 import sympy
 
 from symcert import InputError, Isotonic, Regression
+from symcert.errors import UndecidedError
+from symcert.exact import satisfy
+from symcert.exact.constants import sign_of
 from symcert.exact.reading import Reader
+from symcert.exact.region import Region
 
 MB = 2**20
 PROVED, UNUSABLE, UNDECIDED = 0, 2, 3
@@ -106,6 +112,34 @@ def squares(count):
     return " + ".join(f"{name}^2" for name in named("v", count))
 
 
+def wide_product():
+    """Each side has 256 terms of 8,001 bits, and 2 · 256 · 256 · 8,001 is just over 10^9."""
+    a, b, c, d = ("(" + " + ".join(f"{name}^{k}" for k in range(16)) + ")" for name in "abcd")
+    return file(inequality=f"(2^8000*{a}*{b})*(2^8000*{c}*{d}) >= 0")
+
+
+def strips(count):
+    """Cases that cover the plane of a and b."""
+    inner = [[f"a + b >= {k}", f"a + b <= {k + 1}"] for k in range(count)]
+    return [["a + b <= 0"], *inner, [f"a + b >= {count}", "a^2 >= 0"]]
+
+
+def family(cases):
+    problem = {"kind": "regression", "x": [0], "y": [0], "parameters": ["a", "b"]}
+    solution = {"heights": [0], "slopes": [0], "multipliers": {}}
+    return file(problem=problem, cases=[{"assume": case, "solution": solution} for case in cases])
+
+
+def quadratic(hessian):
+    formula = " + ".join(f"({entry})*v{i}*v{j}" for i, row in enumerate(hessian) for j, entry in enumerate(row))
+    return program(len(hessian), minimize=formula)
+
+
+def denested(count):
+    """Zero, since (k + √2)² = k² + 2 + 2k√2. Its roots have degree 2^(count + 1) in all."""
+    return " + ".join(f"sqrt({k * k + 2} + {2 * k}*sqrt(2)) - {k} - sqrt(2)" for k in range(1, count + 1))
+
+
 CHECK, SOLVE, LEAN = "check f.json", "solve f.json", "transcript f.json -o f.lean"
 FIT = "isotonic f.csv --x x --y y --method fast"
 # For each limit: a command, its file for a size, the greatest size allowed, and the message past that.
@@ -143,6 +177,7 @@ PAST = {
     "repeats in MPS": ("solve f.mps", mps("1e-10000", *[1] * 8000), UNUSABLE, ":4: .*200,000,000 bits"),
     "growth in MPS": ("solve f.mps", mps("1e-10000", *range(8000)), UNUSABLE, ":4: .*200,000,000 bits"),
     "products": (CHECK, program(2100, minimize=f"({'+'.join(named('v', 2100))})^2"), UNUSABLE, "4,000,000 products"),
+    "bits in a product": (CHECK, wide_product(), UNUSABLE, "1,000,000,000 bits"),
     "names of an inequality": (CHECK, file(inequality=f"{squares(201)} >= 0"), UNUSABLE, "200 names"),
     "steps": (CHECK, witness(10_001), UNUSABLE, "10,000 steps"),
     "symbols": (CHECK, theorem({"step": "+".join("1" * 20_000) + " > 0"}), UNUSABLE, "20,000 symbols"),
@@ -154,6 +189,23 @@ PAST = {
     "nonlinear solver": (SOLVE, program(61, term="{}^4"), UNDECIDED, "limit of 60"),
     "kinks": (SOLVE, program(7, term="{0}^4 - abs({0})"), UNDECIDED, "over 64"),
     "symbolic solver": (f"{SOLVE} --method symbolic", program(2001), UNDECIDED, "2,000 variables"),
+}
+HARMONIC = table(*(f"1/{k + 1}" for k in range(3000)))
+NEARLY_SINGULAR = [[10**40 * i * j + (i == j) for j in range(1, 9)] for i in range(1, 9)]
+TWO_CASES = {"kind": "program", "variables": ["x"], "parameters": ["t"], "minimize": "x^4", "constraints": ["x >= t"]}
+MOTZKIN = "x^4*y^2 + x^2*y^4 + 1 >= 3*x^2*y^2"
+TWO_SUMS = theorem({"split": "sum(i, a[i] + b[i]) == sum(i, a[i]) + sum(i, b[i])"})
+# The real limits on work take seconds or minutes to reach. So each is lowered, for a command that otherwise succeeds.
+LOWERED = {
+    "exact.limits.PIECES": (3, CHECK, family(strips(4)), UNDECIDED, "over 3 pieces"),
+    "exact.limits.ELIMINATING": (20, CHECK, quadratic(NEARLY_SINGULAR), UNDECIDED, "over 20 operations .* convex"),
+    "exact.limits.REGROUPED": (8 * 10**6, FIT, HARMONIC, UNDECIDED, "over 1 MB with a common denominator"),
+    "solvers.algebra.room.MOST_BITS": (8 * 10**6, FIT, HARMONIC, UNDECIDED, "over 1 MB for its digits$"),
+    "solvers.symbolic.cases.WORK": (2, f"{SOLVE} --method symbolic", program(3), UNDECIDED, "over 2 operations"),
+    "solvers.nonlinear.search.CASES": (1, SOLVE, file(problem=TWO_CASES), UNDECIDED, "over 1 cases"),
+    "signs.squares.ENTRIES": (1, CHECK, file(inequality=MOTZKIN), UNDECIDED, "limit of 1 entries of Gram"),
+    "signs.squares.MONOMIALS": (1, CHECK, file(inequality=MOTZKIN), UNDECIDED, "limit of 1 monomials"),
+    "render.lean.theorems._EQUALITIES": (0, LEAN, TWO_SUMS, UNUSABLE, "equalities is .* limit is 0"),
 }
 
 
@@ -183,6 +235,45 @@ def test_what_is_past_a_limit_ends_with_its_cause(name, attempt):
     status, printed = attempt(command, text)
     assert status == expected
     assert re.search(message, printed)
+
+
+@pytest.mark.parametrize("constant", LOWERED)
+def test_work_past_a_lowered_limit_ends_with_its_cause(constant, attempt, monkeypatch, request):
+    most, command, text, expected, message = LOWERED[constant]
+    monkeypatch.setattr(f"symcert.{constant}", most)
+    monkeypatch.setattr("symcert.exact.limits.COMBINING", 1000)  # or the search goes on to products
+    satisfy.forget()
+    request.addfinalizer(satisfy.forget)
+    status, printed = attempt(command, text)
+    assert status == expected
+    assert re.search(message, printed)
+
+
+def test_roots_show_a_constant_to_be_zero_up_to_their_stated_degree():
+    value = Reader(functions=True).value
+    assert sign_of(value(denested(5))) == 0
+    with pytest.raises(UndecidedError, match="degree 64"):
+        sign_of(value(denested(6)))
+
+
+def test_a_high_root_among_logarithms_is_not_eliminated():
+    """That would raise the sum of the logarithms to the power 32."""
+    logarithms = " + ".join(f"log({prime})" for prime in (2, 3, 5, 7, 11, 13))
+    with pytest.raises(UndecidedError, match="past the limits"):
+        sign_of(Reader(functions=True).value(f"({logarithms})*(((1 + sqrt(2))^32)^(1/32) - 1 - sqrt(2))"))
+
+
+def test_a_chain_of_cases_that_is_too_deep_for_python_is_undecided(request):
+    cases = [Reader(["a", "b"]).assumptions(case) for case in strips(60)]
+    assert Region(("a", "b")).uncovered([cases[0], *cases[2:4], cases[-1]]) is not None  # and the search is imported
+    request.addfinalizer(satisfy.forget)
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(len(inspect.stack(0)) + 60)
+    try:
+        with pytest.raises(UndecidedError, match="recursion"):
+            Region(("a", "b")).uncovered(cases)
+    finally:
+        sys.setrecursionlimit(limit)
 
 
 @pytest.mark.parametrize(("command", "most"), [("check f.yaml", 32), (CHECK, 2048), (FIT, 256), ("solve f.mps", 256)])

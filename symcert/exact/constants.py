@@ -7,7 +7,7 @@ Zero comes from algebra, never from a ball's being small.
 
 from collections.abc import Iterable
 from functools import lru_cache
-from math import prod
+from math import comb, prod
 
 from flint import arb, fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -120,10 +120,17 @@ def _cofactor(value: Value) -> fmpq_mpoly | None:
     for position, root in reversed(list(enumerate(applied, 1))):
         if root.index and vanishing.degrees()[position] > 0:
             degree *= root.index
-            if degree > limits.ALGEBRAIC_DEGREE or len(vanishing) > limits.ALGEBRAIC_TERMS:
+            if degree > limits.ALGEBRAIC_DEGREE or _terms_of_product(vanishing, root.index) > limits.ALGEBRAIC_TERMS:
                 return None
             above, below = polynomial(numerator(root.arguments[0])), polynomial(denominator(root.arguments[0]))
             vanishing = vanishing.resultant(variables[root] ** root.index * below - above, position)
     if not vanishing:
         return None
     return vanishing / z ** min(int(powers[0]) for powers in vanishing.monoms())
+
+
+def _terms_of_product(like: fmpq_mpoly, factors: int) -> int:
+    """The most terms in a product of polynomials with these monomials. Eliminating a root multiplies its conjugates."""
+    variables = sum(degree > 0 for degree in like.degrees())
+    by_degree = comb(factors * int(like.total_degree()) + variables - 1, variables - 1)
+    return min(by_degree, comb(len(like) + factors - 1, factors))

@@ -36,8 +36,8 @@ EXPONENTIAL = 10**12
 """The size of the argument of an exponential that is enclosed."""
 ALGEBRAIC_DEGREE = 64
 """The product of the indices of the roots that are eliminated to show that a constant is zero."""
-ALGEBRAIC_TERMS = 1_000
-"""Of a polynomial from which one more of those roots is eliminated."""
+ALGEBRAIC_TERMS = 200_000
+"""That eliminating one of those roots may give."""
 FACTORED_BITS = 200_000
 """In all the coefficients of a polynomial of degree two or more whose sign is asked."""
 SPLITS = 500

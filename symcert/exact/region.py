@@ -44,7 +44,10 @@ class Region:
         """
         if len(premises) == 1 and isinstance(premises[0], Relation) and self._is_beyond_the_ends(premises[0]):
             return Cells((*self.assumptions, *premises))
-        found = satisfy((*self.assumptions, *premises), self.hints)
+        try:
+            found = satisfy((*self.assumptions, *premises), self.hints)
+        except RecursionError:  # as when a thousand cases are cut out, each from what the last one left
+            raise UndecidedError("its cases are nested past Python's limit on recursion") from None
         return found if isinstance(found, Refutation) else {name: found.get(name, ZERO) for name in self.parameters}
 
     def _is_beyond_the_ends(self, relation: Relation) -> bool:

@@ -67,13 +67,13 @@ def _by_squares(search: Search, relations: Relations, higher: int) -> Answer | N
         return None
     top = max(map(degree, values)) + higher
     if not higher or not all(map(is_homogeneous, values)) or any(0 not in r.signs for r in relations[:-1]):
-        return sum_of_squares(relations, top, search.floats)
+        return sum_of_squares(relations, top, search)
     linear = [fact.polynomial for fact in facts_of(filter(is_linear, relations))]
     squares = [symbol(name) ** 2 for name in sorted(names(*values))]
     size = sum(linear if names(*linear) == names(*values) else squares, ZERO)
     if not names(size) or Relation(size, "<=") in relations:
-        return sum_of_squares(relations, top, search.floats)
-    if (away := sum_of_squares((Relation(size, ">"), *relations), top, search.floats)) is None:
+        return sum_of_squares(relations, top, search)
+    if (away := sum_of_squares((Relation(size, ">"), *relations), top, search)) is None:
         return None
     return split(size, (">", "<="), lambda case: away if case.operator == ">" else search.settle((case, *relations)))
 
@@ -91,7 +91,7 @@ def _shifted(search: Search, relations: Relations, centre: dict[str, Value]) -> 
 
     top = max(map(degree, values_in(relations)))
     for higher in 0, 1, 2:
-        if found := sum_of_squares(tuple(moved), top + higher, search.floats):
+        if found := sum_of_squares(tuple(moved), top + higher, search):
             return Combination(tuple(map(moved_back, found.terms)))
     return None
 

@@ -52,7 +52,9 @@ class Search:
         self.depth, self.hurried, self._taken = 0, False, set[str]()
         self._named: dict[Applied, str] = {}
         self._answers: dict[Relations, Answer | None] = {}
-        self._limit_met = ""
+        self._floats_can_tell = True
+        self.limit_met = ""
+        """A stated limit that kept some move from being made. An undecided question names it."""
 
     @property
     def work(self) -> int:
@@ -70,19 +72,20 @@ class Search:
         try:
             found = self.settle(relations)
         except UndecidedError as error:
-            if self._limit_met in str(error):
+            if self.limit_met in str(error):
                 raise
-            raise UndecidedError(f"{self._limit_met}, and {error}") from None
+            raise UndecidedError(f"{self.limit_met}, and {error}") from None
         return found if isinstance(found, Refutation) else dict.fromkeys(sorted(own), ZERO) | found
 
     def sign_of(self, constant: Value) -> int | None:
-        """None if it is past a limit, which an undecided question then names."""
+        """None if it is past a limit."""
         try:
             return constants.sign_of(constant)
         except UndecidedError as error:
-            self._limit_met = self._limit_met or str(error)
+            self.limit_met = str(error)
             if self.depth == 1:
                 self.deadline = min(self.deadline, limits.SEARCHING // PAST_A_LIMIT)
+                self._floats_can_tell = False
             return None
 
     def fresh(self, stem: str) -> str:
@@ -213,7 +216,7 @@ class Search:
 
     def descend(self, cloud: Cloud) -> Point | None:
         self.spend(DESCENT)
-        return cloud.refined_point()
+        return cloud.refined_point() if self._floats_can_tell else None
 
     def probe(self, relations: Relations, start: dict[str, fmpq], attempts: int) -> Point | None:
         attempts = min(attempts, self._probes)

@@ -4,18 +4,23 @@ The squares are found by `gram.py`. The relation that denies a claim gets a sum 
 multiplier that a claim such as Motzkin's needs.
 """
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations_with_replacement, groupby, islice
 from math import comb
+from typing import TYPE_CHECKING
 
-from symcert.exact import limits
 from symcert.exact.refutations import Combination, Term
 from symcert.exact.relations import values_in
 from symcert.exact.values import ONE, ZERO, Monomial, Value, degree, monomial, names, terms
 from symcert.signs.building import Relations
 from symcert.signs.linear import UNIT, Fact, facts_of
 from symcert.signs.shortening import shortened
+
+if TYPE_CHECKING:
+    from symcert.signs.search import Search
 
 _STRICT = "the weights of the strict terms, which add up to 1"
 MONOMIALS, ENTRIES, PRODUCTS = 2000, 60_000, 64
@@ -26,13 +31,16 @@ def is_homogeneous(polynomial: Value) -> bool:
     return len({sum(power for _, power in powers) for powers in terms(polynomial)}) == 1
 
 
-def sum_of_squares(relations: Relations, top: int, effort: limits.Effort) -> Combination | None:
+def sum_of_squares(relations: Relations, top: int, search: Search) -> Combination | None:
     """A combination whose terms have degree `top` at most, for polynomial relations that are not !=."""
     from symcert.signs.gram import decompose
 
     polynomials = values_in(relations)
     monomials = _Monomials(polynomials, top)
+    is_smallest = top == max(map(degree, polynomials))
     if comb(len(monomials.names) + top // 2, top // 2) > MONOMIALS:
+        if is_smallest:
+            search.limit_met = f"a search for squares is past the limit of {MONOMIALS:,} monomials"
         return None
     facts = facts_of(relation for relation in relations if relation.operator != "==")
     products = list(islice(_products(facts, top), PRODUCTS))
@@ -42,12 +50,14 @@ def sum_of_squares(relations: Relations, top: int, effort: limits.Effort) -> Com
     equalities = [relation for relation in relations if relation.operator == "=="]
     free = [(equality, m) for equality in equalities for m in monomials.multipliers(degree(equality.value))]
     entries = sum(len(basis) ** 2 * len(terms(fact.polynomial)) for fact, basis in blocks) + len(free)
+    if entries > ENTRIES and is_smallest:
+        search.limit_met = f"a search for squares is past the limit of {ENTRIES:,} entries of Gram matrices"
     if not strict or entries > ENTRIES:
         return None
-    effort.spend(20_000 * entries)
+    search.floats.spend(20_000 * entries)
     tables = [[[terms(a * b * fact.polynomial) for b in basis] for a in basis] for fact, basis in blocks]
     tables += [[[{**terms(fact.polynomial), _STRICT: ONE}]] for fact in strict]  # type: ignore[dict-item]
-    found = decompose(tables, [terms(m * equality.value) for equality, m in free], {_STRICT: ONE}, effort)
+    found = decompose(tables, [terms(m * equality.value) for equality, m in free], {_STRICT: ONE}, search.floats)
     if found is None:
         return None
     blocks += [(fact, [ONE]) for fact in strict]
