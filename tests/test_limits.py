@@ -309,6 +309,14 @@ def test_one_long_number_among_many_rows_is_refused_at_its_place(key):
         Isotonic(**rows)
 
 
+def test_the_room_for_each_row_has_an_end(monkeypatch):
+    y = [Fraction(1, 2**3900), *[1] * 60_000]
+    assert len(Isotonic(range(len(y)), y).y) == len(y)
+    monkeypatch.setattr("symcert.exact.limits.ROOM_IN_ALL", 10**6)
+    with pytest.raises(InputError, match=r"y\[1\]: this number has 3,901 bits"):
+        Isotonic(range(len(y)), y)
+
+
 @pytest.mark.parametrize("short", [3, "3"])
 def test_one_long_number_in_a_solution_leaves_the_others_short(short):
     column = Reader().column([*[short] * ROWS, "1/" + "7" * 40_000])

@@ -252,7 +252,7 @@ class Column:
 
     def _would_swell(self, scale: fmpz) -> bool:
         """Whether a long scale would make many entries long that are short as they stand."""
-        if (scale.bit_length() - limits.ROOM) * len(self) <= limits.GROWTH:
+        if not limits.swells(scale.bit_length(), len(self), 0):
             return False
         lengths = arrays.bit_lengths(self.bottoms)[self.which[self.tops.astype(bool)]]
         return limits.swells(scale.bit_length(), len(lengths), int(lengths.sum()))

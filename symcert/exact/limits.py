@@ -12,6 +12,8 @@ GROWTH = 200_000_000
 """Bits by which arithmetic may make the values of one problem or solution longer than their text."""
 ROOM = 4000
 """Bits that any number, name or operator may take before it counts towards GROWTH."""
+ROOM_IN_ALL = 2_000_000_000
+"""The most of that ROOM for one column. A fit takes about ten times the room of its longest column."""
 REGROUPED = 8_000_000_000
 """Bits in the entries of a column, once those that are to be summed together have a common denominator."""
 NAMES = 200
@@ -63,8 +65,11 @@ SYMBOLIC_ROWS = 200
 
 
 def swells(longest: int, count: int, total: int) -> bool:
-    """Whether numbers of `total` bits grow past GROWTH, and more than fourfold, if each gets the `longest` length."""
-    return (longest - ROOM) * count > GROWTH + 4 * total
+    """Whether numbers of `total` bits outgrow four times that, by over GROWTH, if each gets the `longest` length.
+
+    Each has its ROOM besides, until there are so many that this alone would fill memory.
+    """
+    return longest * count > 4 * total + GROWTH + min(ROOM * count, ROOM_IN_ALL)
 
 
 class Effort:
