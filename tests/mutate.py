@@ -111,7 +111,7 @@ GROUPS = {
     "support": (
         "kernel/identity exact/sparse exact/expressions exact/precision model/in_sympy model/frozen "
         "model/named_variables model/theorems/advice exact/limits errors "
-        "kernel/__init__ model/kinds model/standalone model/theorems/laws untrusted",
+        "kernel/__init__ model/kinds model/standalone model/theorems/laws files/templates/__init__ untrusted",
         "kernel/identity kernel/duality kernel/verdicts kernel/examples kernel/models kernel/families model/problems "
         "model/fits model/program_input model/theorems exact/matrices exact/values exact/functions",
     ),

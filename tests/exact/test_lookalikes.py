@@ -23,6 +23,11 @@ def test_dates_are_refused_again_once_a_saved_file_has_been_read(texts):
         read(texts)
 
 
+def test_days_from_the_first_of_the_year_to_the_last_are_refused():
+    with pytest.raises(InputError, match="look like dates"):
+        read("1/1 1/15 6/30 12/24 12/31")
+
+
 @pytest.mark.parametrize(
     "texts", ["3/15 4/15", "12/23 5/24", "11/23 1/24", "12/23 1/24 13/24", "1/2023", "1/2000 3/2048", "2019 2020"]
 )

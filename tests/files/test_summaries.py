@@ -101,6 +101,12 @@ def test_ordinary_rows_are_data(rows, tmp_path):
     assert len(read_table(written(tmp_path, rows), ["x", "y"])["x"]) == len(rows.split())
 
 
+def test_a_mean_of_many_groups_leaves_out_their_totals(tmp_path):
+    groups = " ".join(f"a,{k},1 b,{k + 2},{2 * k} Total,{2 * k + 2},{2 * k + 1}" for k in range(1, 33))
+    path = written(tmp_path, f"{groups} Mean,17.5,17 {ROWS} {TOWNS}")
+    assert read_table(path, ["x", "y"], summary_rows="skip").skipped == [*range(4, 98, 3), 98]
+
+
 def test_a_row_that_sums_up_nothing_stays_among_those_that_do(tmp_path):
     path = written(tmp_path, f"{TOWNS} Keskiarvo,10.8125,249.25 Kemi,3.5,77 Suurin,19,402")
     assert read_table(path, ["x", "y"], summary_rows="skip").skipped == [6, 8]

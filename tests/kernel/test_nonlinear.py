@@ -425,3 +425,8 @@ def test_a_point_that_is_not_stationary_is_not_said_to_meet_the_kkt_conditions()
 def test_a_root_without_brackets_is_refused(objective):
     with pytest.raises(InputError, match="ambiguous"):
         Program(["x"], maximize=objective)
+
+
+def test_neither_of_two_objectives_is_ignored():
+    with pytest.raises(InputError, match="exactly one"):
+        Program(["x"], minimize="exp(x)", maximize="log(x)")

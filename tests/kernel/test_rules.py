@@ -135,6 +135,7 @@ UNSOUND = {
     "an index of another range": ("f(i) == 0", "f(k) == 0", "H1(k)", "leaves 2"),
     "a number for an index": ("f(i) == 0", "f(t) == 0", "H1(t)", "not an index"),
     "a dropped condition": ("p[i] > 0 if i < m", "p[i] > 0", "H1(i)", "leaves 1"),
+    "a condition inside a product": ("p[i] > 0 if i < m", "2*p[i] > 0", "2*H1(i)", "leaves 1"),
     "a factor of unknown sign": ("p[i] >= 0", "t*p[i] >= 0", "t*H1(i)", "sign"),
     "a negative factor": ("p[i] >= 0", "-p[i] >= 0", "-H1(i)", "sign"),
     "a zero factor": ("p[i] > 0", "0*p[i] > 0", "0*H1(i)", "sign"),

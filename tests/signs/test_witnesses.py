@@ -117,6 +117,11 @@ def test_a_point_on_a_cancelled_pole_is_refused(monkeypatch):
         Region(NAMES, relations("a/b + 1 > 0, b == 0")).point()
 
 
+def test_a_point_is_made_of_numbers():
+    with pytest.raises(WitnessError, match="not constant"):
+        satisfy.accepted({"a": value("b"), "b": fmpq(1)}, relations("b > 0"))
+
+
 def test_a_point_says_nothing_of_other_names(monkeypatch):
     monkeypatch.setattr(signs, "settle", lambda *_: {"a": fmpq(1), "b": fmpq(0), "c": fmpq(0)})
     assert Region((*NAMES, "c"), Reader("abc").assumptions(["c > 0", "a > b"])).point()["c"] > 0
