@@ -1,13 +1,14 @@
 """Certificate files, version 1: reading them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import partial
 from importlib import import_module
-from typing import Any
+from typing import Any, TypeVar
 
 from symcert.errors import InputError, UndecidedError, inside, quoted
 from symcert.exact.lookalikes import as_saved
-from symcert.files import disk, trees
+from symcert.files import disk, migration, trees
 from symcert.files.mps import read_mps
 from symcert.model.certificate import Certificate
 from symcert.model.keys import one_of, require_keys
@@ -15,6 +16,8 @@ from symcert.model.kinds import KINDS
 from symcert.model.problem import Problem
 from symcert.model.program import Program
 from symcert.model.written import folded, solution_keys
+
+T = TypeVar("T")
 
 VERSION = 1
 MOST_JSON, MOST_YAML = 2048 * disk.MB, 32 * disk.MB
@@ -39,25 +42,31 @@ def load(path: disk.FileName, problem: Problem | None = None) -> Any:
     """
     if disk.suffix(path) in MPS_SUFFIXES:
         return _from_mps(path)
-    with _opened(path) as root, as_saved():
-        if problem is not None:
-            root = _with_bare_solution(root, problem)
-        _require_version(root, optional=problem is not None and "problem" not in root)
-        for key, module in STATEMENTS.items():
-            if key in root:
-                return import_module(module).from_tree(root)
-        rest = {key: item for key, item in require_keys(root, _KEYS).items() if key in ("solution", "cases", *_BESIDE)}
-        return Certificate(_problem(root) if "problem" in root or problem is None else problem, **rest)
+    with as_saved():
+        return _read(path, partial(_whole, problem=problem))
 
 
 def load_problem(path: disk.FileName) -> Certificate:
     """A file without its solution, which need not even be readable."""
-    if disk.suffix(path) in MPS_SUFFIXES:
-        return _from_mps(path)
-    with _opened(path) as root, as_saved() if _has_solution(root) else nullcontext():
-        _require_version(root)
-        if kinds := [key for key in STATEMENTS if key in root]:
-            raise InputError(f"this {kinds[0]} poses no problem; `check` and `transcript` take it")
+    return _from_mps(path) if disk.suffix(path) in MPS_SUFFIXES else _read(path, _without_solution)
+
+
+def _whole(root: dict[str, Any], problem: Problem | None) -> Any:
+    if problem is not None:
+        root = _with_bare_solution(root, problem)
+    _require_version(root, optional=problem is not None and "problem" not in root)
+    for key, module in STATEMENTS.items():
+        if key in root:
+            return import_module(module).from_tree(root)
+    rest = {key: item for key, item in require_keys(root, _KEYS).items() if key in ("solution", "cases", *_BESIDE)}
+    return Certificate(_problem(root) if "problem" in root or problem is None else problem, **rest)
+
+
+def _without_solution(root: dict[str, Any]) -> Certificate:
+    _require_version(root)
+    if kinds := [key for key in STATEMENTS if key in root]:
+        raise InputError(f"this {kinds[0]} poses no problem; `check` and `transcript` take it")
+    with as_saved() if _has_solution(root) else nullcontext():
         return Certificate(_problem(root), **{k: root[k] for k in _BESIDE if k in root})
 
 
@@ -90,17 +99,21 @@ def _require_version(root: dict[str, Any], optional: bool = False) -> None:
         raise InputError(f"this release reads format version {VERSION}, not {quoted(version)}", "symcert")
 
 
-@contextmanager
-def _opened(path: disk.FileName) -> Iterator[Any]:
-    """The tree of a file. An error of this block gets the file's name, and the line of its key."""
+def _read(path: disk.FileName, build: Callable[[dict[str, Any]], T]) -> T:
+    """What is built from the tree of a file. An error gets the file's name, and the line of its key."""
     is_json = disk.suffix(path) == ".json"
     data, tree = disk.read(path, MOST_JSON if is_json else MOST_YAML), trees.Tree()
     try:
         tree = trees.from_json(data) if is_json else trees.from_yaml(disk.decoded(data))
-        del data
+        data = data[: migration.OPENING]  # the rest may take much room
         if not isinstance(tree.root, dict):
             raise InputError("this is not a certificate, which starts with the line `symcert: 1`")
-        yield tree.root
+        try:
+            return build(tree.root)
+        except InputError:
+            if (respelled := migration.migrated(tree.root, data)) is None:
+                raise
+        return build(respelled)
     except InputError as error:
         line = tree.line(error.path) or tree.line(error.path[1:])  # a bare solution has no key of its own
         if line and not error.source:

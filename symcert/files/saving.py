@@ -25,6 +25,8 @@ from symcert.model.standalone import Standalone
 FORMATS = (".json", ".yaml", ".yml")
 _SORTED = 10_000
 """Edges. More than anyone reads stay in the solver's order, which keeps neighbours together and is quicker to check."""
+_HEADING = "# Recheck this file with `symcert check`.\n"
+"""It also tells the file from one that 0.1.0 saved, so text that is typed into it later is never respelled."""
 _LONG, _BATCH = 2000, 32
 """From so many bits a gcd costs several times what a product does, so one is taken for this many numbers together."""
 
@@ -41,7 +43,7 @@ def save(certificate: Certificate | Problem | Standalone, path: disk.FileName) -
     pieces = list(trees.to_json(root))
     size = sum(map(len, pieces))
     if not is_json and size <= most:  # YAML is slow to write, so the size of the JSON is tried first
-        pieces = [trees.to_yaml(root)]
+        pieces = [_HEADING + trees.to_yaml(root)]
         size = len(pieces[0].encode(errors="backslashreplace"))
     if size > most:
         advice = "" if is_json else "; save it as .json or .json.gz"
