@@ -13,6 +13,7 @@ from symcert.kernel.questions.scope import FITS, about
 from symcert.kernel.questions.shapes import Breach, breach_of_shape, breaches_of_bounds
 from symcert.model.certificate import Certificate
 from symcert.model.fit import Fit
+from symcert.model.labels import require_index
 from symcert.model.solution import Solution
 
 
@@ -88,6 +89,7 @@ def interpolate(problem: Any, heights: Any) -> Interpolation:
     <not feasible: θ_2 exceeds 2/3 θ_1 + 1/3 θ_3 by 2>
     """
     problem = about(problem, *FITS)
+    require_index(problem.row_index, {"heights": heights})
     with inside("heights"):
         theta = Reader().column(heights)
         if len(theta) != problem.m:

@@ -107,6 +107,8 @@ def test_new_values_for_the_rows_need_the_same_index():
             problem.replace(**{key: shuffled})
     with pytest.raises(InputError, match="fitted: its index differs"):
         symcert.audit(problem, shuffled)
+    with pytest.raises(InputError, match="heights: its index differs"):
+        symcert.interpolate(problem, shuffled)
     assert list(problem.replace(x=shuffled, y=shuffled).row_index) == list("BCA")
 
 
