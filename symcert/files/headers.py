@@ -20,8 +20,8 @@ _NO_HEADER = (
 
 
 def folded(name: str) -> str:
-    """A column name without its letter case and stray spaces."""
-    return " ".join(name.replace("\ufeff", "").split()).casefold()
+    """A column name without its letter case, stray spaces, and the `# ` that `numpy.savetxt` puts before a header."""
+    return " ".join(name.replace("\ufeff", "").split()).casefold().removeprefix("# ")
 
 
 class Score(NamedTuple):
@@ -66,6 +66,8 @@ def find_start(grid: Grid, wanted: set[str], header: bool | None) -> Start | Non
     body = [(line, row) for line, row in top[below:] if _filled(row)]
     if header is not False and grid.separator and _have_row_names(grid, top[below - 1][0], names, body):
         names = ["", *names]
+    elif grid.separator == " " and names[:1] == ["#"] and all(len(row) < len(names) for _, row in body):
+        names = names[1:]  # it marks the header as a comment, and names no column
     found = len(wanted & set(map(folded, names)))
     even = sum(len(row) == len(names) for _, row in body)
     fully_split = not any(re.search("[;\t|]", cell) for _, row in body[:1] for cell in row)
