@@ -97,8 +97,8 @@ GROUPS = {
         "exact/lists exact/lookalikes exact/syntax exact/reading exact/values exact/labels exact/frames exact/arrays",
     ),
     "files": (
-        "files/certificates files/trees files/typed files/disk files/saving files/mps files/cards",
-        "files/files files/typed files/mps",
+        "files/certificates files/migration files/trees files/typed files/disk files/saving files/mps files/cards",
+        "files/files files/migration files/typed files/mps",
     ),
     "tables": (
         "files/cells files/notation files/grids files/workbooks files/headers files/sheets files/tables",

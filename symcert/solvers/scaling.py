@@ -5,6 +5,7 @@ from itertools import accumulate
 import numpy as np
 from flint import fmpq, fmpz
 
+from symcert.errors import UndecidedError
 from symcert.exact import limits
 from symcert.exact.arrays import times
 from symcert.exact.column import Array, Column, Index, distinct
@@ -35,7 +36,7 @@ def over_one_denominator(column: Column) -> Column:
     for bottom in bottoms:
         scale = scale.lcm(bottom)
         if scale.bit_length() > limits.ROOM:
-            require_room(count * scale.bit_length(), FEW_COPIES)
+            require_room(count * scale.bit_length(), FEW_COPIES, UndecidedError)  # a gap does not shorten the data
     return Column(times(column.tops, Column(scale // bottom for bottom in bottoms).tops[which]), [scale])
 
 
