@@ -429,4 +429,4 @@ def test_a_root_without_brackets_is_refused(objective):
 
 def test_neither_of_two_objectives_is_ignored():
     with pytest.raises(InputError, match="exactly one"):
-        Program(["x"], minimize="exp(x)", maximize="log(x)")
+        Program(["x"], minimize="exp(x)", maximize="log(x)", domain="x > 0")
