@@ -22,11 +22,12 @@ def test_a_saved_program_keeps_its_meaning():
 
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 def test_a_saved_family_keeps_its_meaning_and_can_be_saved_again(end, tmp_path):
-    (tmp_path / "old.yaml").write_text(FAMILY, newline=end)
+    (tmp_path / "old.yaml").write_text(FAMILY.replace("more than one reading", "2 readings"), newline=end)
     save(load(tmp_path / "old.yaml"), tmp_path / "new.yaml")
     again = load(tmp_path / "new.yaml")
     meant = Regression([0, 1, 3], [0, "e", 0], [1, 2, 1], parameters=["e", "b"], assume=["e > 1/5", "b/2 > 0"])
     assert check(again, meant).proved
+    assert again.title.endswith("have 2 readings")
     assert [[link.written for link in claim.links] for claim in again.statements[0]] == [
         ["0 < e", "b < 1"],
         ["heights[3] <= 2*heights[2]", "2*heights[2] <= 3*e - e/2"],

@@ -289,7 +289,7 @@ def test_a_total_with_a_gap_is_dropped_only_if_such_rows_are(tmp_path):
         table(tmp_path, content)
 
 
-@pytest.mark.parametrize("days", ["3/15 3/22 3/29 4/5 4/12", "12/4 5/4 29/3 22/3 22/3 15/3"])
+@pytest.mark.parametrize("days", ["3/15 3/22 3/29 4/5 4/12", "12/4 5/4 29/3 22/3 22/3 15/3", "1/1 1/8 2/2 12/24 12/31"])
 def test_days_in_calendar_order_are_no_fractions(days, tmp_path):
     with pytest.raises(InputError, match=r"line 2.*dates"):
         table(tmp_path, "x,y\n" + "".join(f"{day},1\n" for day in days.split()))
