@@ -69,3 +69,9 @@ def test_nor_is_a_claim_that_is_typed_into_a_file_of_this_release(tmp_path):
 )
 def test_respelling(text, meant):
     assert respelled(text) == meant
+
+
+def test_a_problem_of_a_later_format_is_not_read_as_one_of_this(tmp_path):
+    (tmp_path / "p.yaml").write_text("symcert: 2\nproblem: {kind: isotonic, x: [0], y: [0]}\n")
+    with pytest.raises(InputError, match="format version 1"):
+        load_problem(tmp_path / "p.yaml")
