@@ -1,8 +1,10 @@
 """What all programs share: variables and constraints that have names."""
 
+import re
 from collections.abc import Mapping
 from functools import cached_property
 
+from symcert.exact.grammar import NAME
 from symcert.exact.syntax import Comparison, Tree
 from symcert.model.layouts import ByName, Layout
 from symcert.model.problem import Problem
@@ -40,4 +42,4 @@ class NamedVariables(Problem):
         def variable(k: int) -> Quantity:
             return single(lambda: solution.column("values")[k])
 
-        return {name: variable(k) for k, name in enumerate(self.names) if name.isidentifier()}
+        return {name: variable(k) for k, name in enumerate(self.names) if re.fullmatch(NAME, name)}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from symcert import Certificate, Density, InputError, Isotonic, Regression, check, prove, solve
+from symcert import Certificate, Density, InputError, Isotonic, Program, Regression, check, prove, solve
 
 FIT = solve(Regression(x=[0, 1, 3], y=[0, 2, 0], weights=[1, 2, 1]))
 DENSITY = solve(Density(x=[1, 2, 4, 5], counts=[1, 3, 1, 3]))  # steps of 1/4 and 1/6, each with half of the mass
@@ -164,3 +164,8 @@ def test_every_part_of_a_range_counts():
 def test_a_verdict_gives_both_ends_of_a_shortened_range():
     fit = Certificate(Isotonic(range(4), range(4)), heights=range(4), multipliers={})
     assert "i runs from 1 to 3" in str(check(fit.replace(claims="heights[i] < heights[i+1] for all i")))
+
+
+def test_a_claim_may_name_a_variable_with_a_lowered_digit():
+    nearest = solve(Program(variables=["x₁"], minimize="(x₁ - 3)^2"))
+    assert (status("x₁ == 3", nearest), status("x₁ == 2", nearest)) == ("proved", "rejected")
