@@ -31,7 +31,12 @@ _PASTED |= {  # ½ and its like would pass for names
 }
 _COMMANDS = {"cdot": "*", "times": "*", "left": "", "right": "", "to": "->", "le": "<=", "leq": "<=", "ge": ">="}
 _COMMANDS |= {"geq": ">=", "ne": "!=", "neq": "!=", "dfrac": r"\frac", "tfrac": r"\frac"}
-_COMMANDS |= {name: f" {name}" for name in ("sqrt", "log", "ln", "exp", "max", "min")} | {"lvert": "|", "rvert": "|"}
+_FUNCTIONS = ("sqrt", "log", "ln", "exp", "max", "min")
+_COMMANDS |= {name: f" {name}" for name in _FUNCTIONS} | {"lvert": "|", "rvert": "|"}
+_MULTIPLE = re.compile(rf"(?<![\w.])([0-9.]+)\\({'|'.join(_FUNCTIONS)})\b")
+"""A number and then a function's command. No space may come between them, where a relation would seem to end."""
+_BARE_DIGIT = re.compile(rf"\\(?:{'|'.join(_FUNCTIONS)})(?=[0-9])")
+"""A function's command and then a digit, which must not become a name such as sqrt2."""
 _RAISED = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LOWERED = str.maketrans(_RAISED, "-0123456789")
 _NAME = re.compile(NAME)
@@ -49,7 +54,10 @@ _CLOSING = {"(": ")", "{": "}"}
 
 def plain(text: str) -> str:
     """Text as pasted from a paper or typed in full width, in ASCII notation."""
-    text = re.sub(r"\\([a-z]+)", lambda found: _COMMANDS.get(found[1], found[0]), text.translate(_PASTED))
+    text = text.translate(_PASTED)
+    if "\\" in text:
+        text = _MULTIPLE.sub(r"\1\2", _BARE_DIGIT.sub(r"\g<0> ", text))
+        text = re.sub(r"\\([a-z]+)", lambda found: _COMMANDS.get(found[1], found[0]), text)
     return re.sub(f"[{_RAISED}]+", lambda found: f"^({found[0].translate(_LOWERED)})", text).strip()
 
 
@@ -96,11 +104,12 @@ def _refuse_run_together(before: str, middle: str) -> None:
     `middle` is a value inside a chain, and `before` the rest of the link that it ends. In `0 <= 2 x <= 4` there is no
     doubt, since `0 <= 2` would say nothing.
     """
-    depth, has_name = 0, bool(_NAME.search(before))
+    depth, bars, has_name = 0, 0, bool(_NAME.search(before))
     for token in _TOKEN.finditer(middle):
         depth += (token[0] in _CLOSING) - (token[0] in _CLOSING.values())
+        bars += token[0] == "|"
         has_name = has_name or bool(_NAME.match(token[0]))
-        if has_name and not depth and _SEAM.match(middle, token.end()):
+        if has_name and not depth and bars % 2 == 0 and _SEAM.match(middle, token.end()):
             raise InputError(
                 f"a relation may end after {quoted(before + middle[: token.end()])}: if so, write `and` there, or make "
                 "a list; if the value goes on, write * for a product and spaces round a minus"

@@ -5,7 +5,7 @@ import sympy
 
 from symcert import InputError
 from symcert.exact.functions import exp, log
-from symcert.exact.grammar import parse
+from symcert.exact.grammar import parse, parse_comparisons
 from symcert.exact.reading import Reader
 from symcert.exact.relations import Relation
 from symcert.exact.syntax import Name
@@ -90,6 +90,8 @@ def test_two_plain_relations_are_two(written, reader):
         "1 <= (2 a) + 3 √b <= 2",
         "a + b >= 4 -a + b >= 1",
         "a <= (b + 1) -b <= 1",
+        "a <= |b| -b <= 1",
+        r"a \ge 2 \sqrt{b} \ge 2",
         r"$a \ge 1$ $b \ge 2$",
     ],
 )
@@ -142,3 +144,22 @@ def test_no_obligation_replaces_an_earlier_one(reader):
 def test_two_symbols_of_one_name_are_not_taken_for_one(reader):
     with pytest.raises(InputError, match="two different sympy symbols"):
         reader.value(sympy.Symbol("a") - sympy.Symbol("a", positive=True))
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("0 <= |a -1| <= 2", "0 <= abs(a - 1) <= 2"),
+        (r"a + b \ge 2\sqrt{a*b} > 0", "a + b >= 2*sqrt(a*b) > 0"),
+        (r"b \le 2\exp(a) + 0.5\ln(b) \le 1", "b <= 2*exp(a) + 0.5*log(b) <= 1"),
+    ],
+)
+def test_no_relation_ends_between_bars_or_before_a_command(written, meant):
+    found, wanted = ([(link.left, link.right) for link in parse_comparisons(text)] for text in (written, meant))
+    assert found == wanted
+
+
+@pytest.mark.parametrize("written", [r"\sqrt2 > 1", r"3\log2 > 1", r"a1\log(b) > 1"])
+def test_a_command_is_never_part_of_a_name(written):
+    with pytest.raises(InputError, match="expected"):
+        parse_comparisons(written)
