@@ -66,8 +66,8 @@ def find_start(grid: Grid, wanted: set[str], header: bool | None) -> Start | Non
     body = [(line, row) for line, row in top[below:] if _filled(row)]
     if header is not False and grid.separator and _have_row_names(grid, top[below - 1][0], names, body):
         names = ["", *names]
-    elif grid.separator == " " and names[:1] == ["#"] and all(len(row) < len(names) for _, row in body):
-        names = names[1:]  # it marks the header as a comment, and names no column
+    elif grid.separator == " " and _is_a_comment(names, body):
+        names = names[1:]
     found = len(wanted & set(map(folded, names)))
     even = sum(len(row) == len(names) for _, row in body)
     fully_split = not any(re.search("[;\t|]", cell) for _, row in body[:1] for cell in row)
@@ -77,6 +77,11 @@ def find_start(grid: Grid, wanted: set[str], header: bool | None) -> Start | Non
 
 def _filled(row: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
+
+
+def _is_a_comment(names: list[str], body: list[tuple[int, list[str]]]) -> bool:
+    """Whether a `#` before the names only marks their line, and names no column. A footer has that mark too."""
+    return names[:1] == ["#"] and all(len(row) < len(names) for _, row in body if row[0] != "#")
 
 
 def _first_of_data(rows: list[list[str]]) -> int:

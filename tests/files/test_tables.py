@@ -214,6 +214,11 @@ def test_what_would_be_misread_is_refused(content, message, tmp_path):
         table(tmp_path, content)
 
 
+def test_a_footer_of_numpy_leaves_its_header_readable(tmp_path):
+    with pytest.warns(UserWarning, match=r"notes under the table \(line 5"):
+        assert table(tmp_path, "# x y\n0.1 1234.5\n2 0.25\n-3 7\n# written by hand\n") == [X, Y]
+
+
 @pytest.mark.parametrize(
     "note", ["\nfield book", "Source: field book, 2024", "# by hand\n* estimated", "All plots were hoed,,", "(3 rows)"]
 )
