@@ -15,10 +15,10 @@ SET = click.option("--set", "settings", metavar="T=2", multiple=True, help="A nu
 
 def load_certificate(file: str) -> Any:
     """For a command that has no use for a statement that stands alone."""
-    from symcert.model.standalone import Standalone
+    from symcert.model.standalone import refuse_standalone
 
-    if isinstance(loaded := symcert.load(file), Standalone):
-        raise InputError(f"this is {loaded}, not a certificate; `check` and `transcript` take it", source=file)
+    loaded = symcert.load(file)
+    refuse_standalone(loaded, file)
     return loaded
 
 

@@ -13,6 +13,7 @@ from symcert.model.certificate import Case, Certificate
 from symcert.model.nonlinear import NonlinearProgram
 from symcert.model.problem import Problem
 from symcert.model.solution import Solution
+from symcert.model.standalone import refuse_standalone
 from symcert.solvers import optimum_of
 
 _BESIDE_MULTIPLIERS = {"convexity", "loss", "claim", "coverage"}
@@ -48,6 +49,7 @@ def complete(certificate: Certificate, problem: Problem | None = None, *others: 
     supplied: slopes, multipliers
     proved
     """
+    refuse_standalone(certificate)
     verdict, missing = check(certificate, problem, *others, gap=gap), _missing(certificate)
     if not missing or any(failure.condition in ("defined", "convexity") for failure in verdict.failures):
         return Completion(certificate, (), verdict)

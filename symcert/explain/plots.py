@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from flint import fmpq
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from symcert.errors import InputError, NotProvedError, UndecidedError, inside, substituting
@@ -13,6 +14,7 @@ from symcert.files import disk
 from symcert.kernel import check, require_checked
 from symcert.model.certificate import Certificate
 from symcert.model.keys import one_of
+from symcert.model.standalone import refuse_standalone
 from symcert.render import figures
 from symcert.render.figures.scene import Ends, Scene
 
@@ -30,6 +32,8 @@ def plot(certificate: Any, path: disk.FileName | None = None, kind: str | None =
     """
     if path is not None and disk.suffix(path) not in figures.FORMATS:
         raise InputError("a figure's name must end in .png, .svg or .pdf", source=str(path))
+    if ax is not None and not isinstance(ax, Axes):
+        raise InputError("expected one matplotlib Axes, such as axes[0] of several", "ax")
     scenes = [_scene(one) for one in (certificate if isinstance(certificate, list | tuple) else [certificate])]
     if len(scenes) != 1:
         _require_one_table(scenes, kind)
@@ -71,6 +75,7 @@ def svgs(certificate: Certificate) -> list[tuple[str, str]]:
 
 
 def _scene(certificate: Certificate) -> Scene:
+    refuse_standalone(certificate)
     try:
         return Scene(certificate, require_checked(certificate), None, partial(_band, certificate))  # free, if known
     except (NotProvedError, UndecidedError):

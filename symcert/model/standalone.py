@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
+from symcert.errors import InputError
 from symcert.model.frozen import Frozen
 
 
@@ -22,3 +23,9 @@ class Standalone(Frozen, ABC):
     @abstractmethod
     def stated(self) -> list[str]:
         """What a verdict on it is about, in formulas and with none of the author's words."""
+
+
+def refuse_standalone(given: Any, source: str = "") -> None:
+    """For what needs a problem and its solution."""
+    if isinstance(given, Standalone):
+        raise InputError(f"this is {given}, not a certificate; `check` and `transcript` take it", source=source)

@@ -8,6 +8,7 @@ from cases import BLOCKS, BUMP, CHORDS, LINE, SHAPES, UNEQUAL, broken, found, ra
 
 from symcert import (
     Certificate,
+    Inequality,
     InputError,
     Isotonic,
     Program,
@@ -240,3 +241,8 @@ def test_heights_in_the_plane_get_their_own_slopes_and_coefficients():
     assert all(complete(Certificate(square, heights=[a, b, 0, 4])).proved for a in (0, 2) for b in (1, 3))
     ambiguous = Regression([0, 1, 2], [0, 1, 2], covariates=[[0], [1], [2]])  # the covariate is x itself
     assert complete(Certificate(ambiguous, heights=[0, 5, 10])).certificate.coefficients == [-4]
+
+
+def test_only_a_certificate_is_completed():
+    with pytest.raises(InputError, match="an inequality in 1 name, not a certificate"):
+        complete(Inequality("x^2 >= 0"))

@@ -8,8 +8,9 @@ import matplotlib
 import numpy as np
 import pytest
 from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
 
-from symcert import Certificate, Density, InputError, Isotonic, Program, Regression, plot, solve
+from symcert import Certificate, Density, Inequality, InputError, Isotonic, Program, Regression, plot, solve
 from symcert.explain.plots import svgs
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -219,3 +220,10 @@ def test_edges_are_drawn_only_while_they_are_few(most, lines, monkeypatch):
     pyramid = solve(Regression(x=[[0, 0], [0, 2], [2, 0], [2, 2], [1, 1]], y=[1, 1, 1, 1, 0]))
     shown = plot(pyramid).axes[0].collections
     assert [len(one.get_segments()) for one in shown if isinstance(one, LineCollection)] == lines
+
+
+def test_what_is_no_certificate_or_no_axes_is_refused():
+    with pytest.raises(InputError, match="an inequality in 1 name, not a certificate"):
+        plot(Inequality("x^2 >= 0"))
+    with pytest.raises(InputError, match="ax: expected one matplotlib Axes"):
+        plot(solve(Regression(x=[0, 1], y=[0, 1])), ax=Figure().subplots(1, 2))
