@@ -23,6 +23,14 @@ def test_check_estimator(estimator, check):
     check(estimator)
 
 
+@pytest.mark.parametrize("masked", ["X", "y", "sample_weight"])
+def test_what_is_under_a_mask_is_not_fitted(masked):
+    given = {"X": np.arange(4)[:, None], "y": np.array([3, 1, -999, 2]), "sample_weight": np.ones(4)}
+    given[masked] = np.ma.array(given[masked], mask=[0, 0, 1, 0])
+    with pytest.raises(symcert.InputError, match="masked"):
+        ShapeRegressor().fit(**given)
+
+
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])
 def test_floats_are_decimals_and_points_keep_their_order(dtype):
     x = np.array([[0.3], [0.0], [7.0], [0.1]], dtype)

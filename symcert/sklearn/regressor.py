@@ -177,6 +177,8 @@ class ShapeRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
 def _as_printed(given: Any, checked: Any) -> Any:
     """A frame's columns are read one by one: in one array, 0.1 in 32 bits would become 0.10000000149011612."""
+    if np.ma.is_masked(given):  # scikit-learn's checks drop the mask and keep what is under it
+        raise InputError("a masked value is missing; leave its row out")
     return decimals(given if hasattr(given, "iloc") or hasattr(given, "to_arrow") else checked)
 
 
