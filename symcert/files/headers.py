@@ -80,8 +80,13 @@ def _filled(row: Sequence[str]) -> int:
 
 
 def _is_a_comment(names: list[str], body: list[tuple[int, list[str]]]) -> bool:
-    """Whether a `#` before the names only marks their line, and names no column. A footer has that mark too."""
-    return names[:1] == ["#"] and all(len(row) < len(names) for _, row in body if row[0] != "#")
+    """Whether a `#` before the names only marks their line, and names no column. A footer has that mark too.
+
+    A column that is called `#` numbers or labels the rows, so it holds no measurements.
+    """
+    rows = [row for _, row in body if row[0] != "#"]
+    has_measurements = any(is_number(row[0]) and not row[0].isdigit() for row in rows)
+    return names[:1] == ["#"] and (has_measurements or all(len(row) < len(names) for row in rows))
 
 
 def _first_of_data(rows: list[list[str]]) -> int:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from xml.etree.ElementTree import iterparse
 
 import openpyxl
-from openpyxl.utils.cell import coordinate_to_tuple
+from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 
 from symcert.errors import InputError
 from symcert.files import disk
@@ -61,16 +61,21 @@ class Worksheet:
         """A program stores nothing as a formula's value, or 0, as XlsxWriter does for pandas."""
         hidden: set[int] = set()
         uncalculated: dict[int, list[int]] = {}
+        filled: list[Any] = []  # the blocks of cells that array formulas fill: left, top, right and bottom
         xml, line = self.archive.read(self.sheet._worksheet_path), 0
         if not re.search(b"hidden" + _TRUE, xml) and not (self.stale and re.search(rb"[<:]f[ />]", xml)):
             return _Survey(hidden, uncalculated)
         for row in (element for _, element in iterparse(io.BytesIO(xml)) if element.tag.endswith("}row")):
             line, column = int(float(row.get("r", line + 1))), 0
+            filled = [block for block in filled if block[3] >= line]
             if row.get("hidden") in ("1", "true"):
                 hidden.add(line)
-            for cell in row:
+            for cell in row if self.stale else ():
                 column = coordinate_to_tuple(cell.get("r"))[1] if cell.get("r") else column + 1
-                if self.stale and cell.find("{*}f") is not None and cell.findtext("{*}v") in (None, "", "0"):
+                if (formula := cell.find("{*}f")) is not None and formula.get("t") == "array":
+                    filled.append(range_boundaries(formula.get("ref", "")))
+                is_computed = formula is not None or any(a <= column <= c and b <= line <= d for a, b, c, d in filled)
+                if is_computed and cell.findtext("{*}v") in (None, "", "0"):
                     uncalculated.setdefault(line, []).append(column)
             row.clear()
         return _Survey(hidden, uncalculated)

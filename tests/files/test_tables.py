@@ -252,6 +252,11 @@ def test_a_few_letters_above_many_digits_show_the_encoding(header, tmp_path):
     assert table(tmp_path, content, header.split(";"))[0] == [150] * 60
 
 
+def test_measurements_are_no_column_called_number(tmp_path):
+    with pytest.raises(InputError, match=r"line 2.*3 cells, and the header 2"):
+        table(tmp_path, "# x y\n0.5 1 5\n1.5 0 6\n2.5 4 7\n")
+
+
 def test_an_encoding_may_be_given(tmp_path):
     content = "рост,вес\n1,2\n".encode("cp1251")
     assert table(tmp_path, content, ["вес"], encoding="cp1251") == [[2]]

@@ -40,6 +40,14 @@ def test_a_formula_that_was_never_calculated_is_neither_zero_nor_dropped(stored,
     assert list(read_table(path, ["x"])["x"]) == [1, 2]
 
 
+def test_nor_are_the_other_cells_that_an_array_formula_fills(tmp_path):
+    array = b"<f>A2:A3*2</f><v />", b'<f t="array" ref="B2:B3">A2:A3*2</f><v>2</v>'
+    path = saved(workbook([1, "=A2:A3*2"], [0, 0], [3, 0]), tmp_path, array)
+    with pytest.raises(InputError, match=r"line 3 \(row 2\), column 'y': .*formula"):
+        read_table(path, ["x", "y"])["y"]
+    assert list(read_table(path, ["x"])["x"]) == [1, 0, 3]
+
+
 def test_a_calculated_formula_may_be_zero(tmp_path):
     path = saved(workbook([1, "=A2-1"]), tmp_path, (b"<v />", b"<v>0</v>"), (b'fullCalcOnLoad="1"', b""))
     assert list(read_table(path)["y"]) == [0]

@@ -21,7 +21,7 @@ def about(given: Any, *kinds: str) -> Any:
     """A problem, or a certificate's problem, if it is of one of these kinds and has no parameters."""
     problem = given.problem if isinstance(given, Certificate) else given
     if not isinstance(problem, Problem) or problem.kind not in kinds:
-        found = f"a {type(problem).__name__}"
+        found = f"an object of type {type(problem).__name__}"
         if isinstance(problem, Problem):
             found = f"this {problem.kind_in_files or problem.kind}"
         raise InputError(f"this question is for a problem of kind {' or '.join(kinds)}, not {found}")
