@@ -9,7 +9,6 @@ import shutil
 import subprocess
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -39,8 +38,11 @@ def linear(bench: Bench) -> None:
     _warm()
     for path, published in _files(bench, ".mps"):
         ours, found = _quickest(bench, _solved, path)
-        theirs, _ = _quickest(bench, partial(_soplex, limit=bench.limit), path)
+        theirs, has_failed = _quickest(bench, partial(_soplex_fails, limit=bench.limit), path)
         agreement = _agreement(published, found)
+        if has_failed:
+            row(path.name, _WORDS[agreement], figure(ours), "no answer", "")
+            continue
         times.append((ours if agreement == AGREES else np.nan, theirs))
         row(path.name, _WORDS[agreement], figure(ours), figure(theirs), figure(ours / theirs))
     conclusion([ours / theirs for ours, theirs in times], 0.5, by_mean=True)
@@ -124,7 +126,10 @@ def _agreement(published: dict[str, str], found: Any) -> float:
     return AGREES if abs(loss - wanted) <= Fraction(published["tolerance"]) * max(1, abs(wanted)) else DIFFERS
 
 
-def _soplex(path: Path, limit: float) -> None:
-    """If it is stopped, the limit counts as its time."""
-    with suppress(subprocess.TimeoutExpired):
-        subprocess.run([*SOPLEX, str(path)], check=True, capture_output=True, timeout=limit)
+def _soplex_fails(path: Path, limit: float) -> bool:
+    """It exits with status 0 even if it cannot read the file. If it is stopped, the limit counts as its time."""
+    try:
+        done = subprocess.run([*SOPLEX, str(path)], check=True, capture_output=True, timeout=limit)
+    except subprocess.TimeoutExpired:
+        return False
+    return b"problem is solved" not in done.stdout
