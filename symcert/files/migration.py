@@ -32,7 +32,7 @@ def migrated(root: dict[str, Any], opening: bytes) -> dict[str, Any] | None:
 
 
 def _is_as_saved(root: dict[str, Any], opening: bytes) -> bool:
-    """Whether the file is, to the letter, what that release writes. Later releases put a comment above their YAML."""
+    """Whether the file is, to the letter, what that release writes. Those of later releases open otherwise."""
     tree = root | {"symcert": 1}
     written = "".join(trees.to_json(tree)) if opening.startswith(b"{") else trees.to_yaml(tree)
     return written.encode(errors="backslashreplace").startswith(opening.replace(b"\r", b""))

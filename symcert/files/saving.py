@@ -25,8 +25,8 @@ from symcert.model.standalone import Standalone
 FORMATS = (".json", ".yaml", ".yml")
 _SORTED = 10_000
 """Edges. More than anyone reads stay in the solver's order, which keeps neighbours together and is quicker to check."""
-_HEADING = "# Recheck this file with `symcert check`.\n"
-"""It also tells the file from one that 0.1.0 saved, so text that is typed into it later is never respelled."""
+_YAML_OPENING, _JSON_OPENING = "# Recheck this file with `symcert check`.\n", '{"symcert": '
+"""No file of 0.1.0 opens like these, so text that is typed into a file later is never respelled."""
 _LONG, _BATCH = 2000, 32
 """From so many bits a gcd costs several times what a product does, so one is taken for this many numbers together."""
 
@@ -41,9 +41,10 @@ def save(certificate: Certificate | Problem | Standalone, path: disk.FileName) -
     is_json = disk.suffix(path) == ".json"
     most = MOST_JSON if is_json else MOST_YAML
     pieces = list(trees.to_json(root))
+    pieces[0] = _JSON_OPENING  # the version is the first key
     size = sum(map(len, pieces))
     if not is_json and size <= most:  # YAML is slow to write, so the size of the JSON is tried first
-        pieces = [_HEADING + trees.to_yaml(root)]
+        pieces = [_YAML_OPENING + trees.to_yaml(root)]
         size = len(pieces[0].encode(errors="backslashreplace"))
     if size > most:
         advice = "" if is_json else "; save it as .json or .json.gz"

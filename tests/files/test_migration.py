@@ -49,9 +49,10 @@ def test_a_typed_file_is_not_respelled(name, typed, tmp_path):
         load(tmp_path / name)
 
 
-def test_nor_is_a_claim_that_is_typed_into_a_file_of_this_release(tmp_path):
-    save(solve(BUMP), path := tmp_path / "c.yaml")
-    path.write_text(path.read_text() + "claims: [loss^1/2 >= 0]\n")
+@pytest.mark.parametrize("name", ["c.yaml", "c.json"])
+def test_nor_is_a_claim_that_is_edited_in_a_file_of_this_release(name, tmp_path):
+    save(solve(BUMP).replace(claims=["loss^2 >= 0"]), path := tmp_path / name)
+    path.write_text(path.read_text().replace("loss^2", "loss^1/2"))
     with pytest.raises(InputError, match="ambiguous"):
         load(path)
 
