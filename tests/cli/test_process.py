@@ -41,7 +41,8 @@ def shell(line):
 
 def started(work, **streams):
     """A process whose command does `work`, in which `ready()` tells us that it has got there."""
-    script = "import hashlib, os, symcert\nfrom symcert import cli, progress\n"
+    script = "import hashlib, os, signal, symcert\nfrom symcert import cli, progress\n"
+    script += "signal.signal(signal.SIGINT, signal.default_int_handler)\n"  # a shell's background jobs ignore it
     script += f"def ready(): os.write(1, b'.')\ndef template(kind):\n {work}\n"
     script += "symcert.template = template\ncli.main(['template'])"
     process = subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, **streams)
