@@ -57,7 +57,8 @@ def find_start(grid: Grid, wanted: set[str], header: bool | None) -> Start | Non
     if not any(map(_filled, rows)):
         return None
     if header is False:
-        below, doubt = _first_of_data(rows), ""
+        comments = _first_uncommented(rows) if grid.separator else 0
+        below, doubt = comments + _first_of_data(rows[comments:]), ""
         names = [str(k + 1) for k in range(len(rows[below]) if grid.separator else max(map(len, rows)))]
     else:
         place = _place_of_header(rows, wanted, header)
@@ -68,6 +69,8 @@ def find_start(grid: Grid, wanted: set[str], header: bool | None) -> Start | Non
         names = ["", *names]
     elif grid.separator == " " and _is_a_comment(names, body):
         names = names[1:]
+    elif header is not False and grid.separator:
+        doubt = doubt or _doubt_of_row_names(grid.separator, names, body, wanted)
     found = len(wanted & set(map(folded, names)))
     even = sum(len(row) == len(names) for _, row in body)
     fully_split = not any(re.search("[;\t|]", cell) for _, row in body[:1] for cell in row)
@@ -93,6 +96,10 @@ def _first_of_data(rows: list[list[str]]) -> int:
     """Titles have no number, and fewer cells than the table."""
     first = next((k for k, row in enumerate(rows) if any(map(is_number, row))), 0)
     return next(k for k, row in enumerate(rows) if k >= first or _filled(row) >= _filled(rows[first]))
+
+
+def _first_uncommented(rows: list[list[str]]) -> int:
+    return next((k for k, row in enumerate(rows) if _filled(row) and not re.match(r"#(\s|$)", row[0])), 0)
 
 
 def _place_of_header(rows: list[list[str]], wanted: set[str], header: bool | None) -> int:
@@ -152,5 +159,24 @@ def _have_row_names(grid: Grid, header_line: int, names: list[str], body: list[t
         return quoted and bool(re.search(f"[{grid.separator}][-0-9]", grid.as_typed(body[0][0])))
     if quoted:
         return True
-    counting = labels == [str(k + 1) for k in range(len(labels))] or all(map(is_text, labels))
-    return counting and grid.separator != "," and len(names) > 1 and not any(is_text(row[-1]) for row in rows)
+    are_names = _are_counting(labels) or all(map(is_text, labels))
+    return are_names and grid.separator != "," and len(names) > 1 and not any(is_text(row[-1]) for row in rows)
+
+
+def _doubt_of_row_names(separator: str, names: list[str], body: list[tuple[int, list[str]]], wanted: set[str]) -> str:
+    """Rows that start with 1, 2, … may be R's, though they can be read without row names too."""
+    rows = [row for _, row in body]
+    if len(names) == 1:
+        rows = [separator.join(row).split(" ") for row in rows]  # as in `1 120`, which may be one number
+    elif separator == "," or folded(names[-1]) in wanted or any(row[-1].strip() for row in rows):
+        return ""
+    if len(rows) < 2 or any(len(row) != len(names) + 1 for row in rows) or not _are_counting([row[0] for row in rows]):
+        return ""
+    return (
+        f"from line {body[0][0]} the rows start with 1, 2, …, which may be their names or their first values; "
+        "if they are names, add a cell above them, and if not, take out the spaces or the blank last cells"
+    )
+
+
+def _are_counting(labels: list[str]) -> bool:
+    return labels == [str(k + 1) for k in range(len(labels))]

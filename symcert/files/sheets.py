@@ -19,6 +19,8 @@ _SEPARATORS = ",;\t| "
 _ZIP = b"PK\x03\x04"
 _RULE = re.compile(r"\s*(:?[-=+]+:?)?\s*")
 """A cell of the line that Markdown and databases draw under a header."""
+_ERROR = re.compile(r"(?i)#(n/a|[\w/]+[!?])\s*")
+"""What a spreadsheet writes for a formula that has no value."""
 _HEADING = re.compile(r"(?i)[#*†]+\s|(sources?|notes?|quellen?|fuentes?|fontes?|notas?|.{0,2}来源|.?注)\s*[:：]")
 
 
@@ -82,6 +84,7 @@ def read_sheet(
         raise InputError(start.doubt)
     sheet = _without_notes(_body(grid, start))
     _refuse_swallowed_rows(sheet)
+    _refuse_comments(sheet, grid)
     _make_even(sheet)
     return sheet
 
@@ -143,12 +146,30 @@ def _without_notes(sheet: Sheet) -> Sheet:
 
 def _holds_no_data(sheet: Sheet, row: list[str]) -> bool:
     """A note may have been split at its own commas or spaces, as in `Source: field book, 2024`."""
+    if sheet.separator == " " and row[0] == "#" and sheet.rows[0][0] != "#":
+        return True
     filled = [cell.strip() for cell in row if cell.strip()]
     if not filled or not is_text(filled[0]) or not re.search(r"[^\W\d]{2}", " ".join(filled)):
         return False
     if _HEADING.match(" ".join(filled)) and not _HEADING.match(" ".join(sheet.rows[0])):
         return True
     return not any(map(is_number, filled)) and (len(filled) == 1 or all(map(is_text, filled)))
+
+
+def _refuse_comments(sheet: Sheet, grid: Grid) -> None:
+    """A row that starts with `#` may have been commented out. `#1 Motors` among names that are words was not."""
+    if not sheet.separator:
+        return
+    firsts = sheet.column(0)
+    marked = [k for k, cell in enumerate(firsts) if cell.startswith("#") and not _ERROR.fullmatch(cell)]
+    unmarked = next((cell for cell in firsts if not cell.startswith("#")), None)
+    if not marked or unmarked is None or grid.as_typed(sheet.lines[marked[0]]).startswith('"'):
+        return
+    for k in marked:
+        after = firsts[k][1:2]
+        if not after.isalnum() or after.isalpha() == unmarked[:1].isalpha():
+            advice = "delete it if it is a comment, or else put its first cell in quotes"
+            raise sheet.error(k, f"this row starts with #, and others do not; {advice}")
 
 
 def _refuse_swallowed_rows(sheet: Sheet) -> None:

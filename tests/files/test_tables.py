@@ -214,9 +214,46 @@ def test_what_would_be_misread_is_refused(content, message, tmp_path):
         table(tmp_path, content)
 
 
-def test_a_footer_of_numpy_leaves_its_header_readable(tmp_path):
+@pytest.mark.parametrize("footer", ["written by hand", "42", "7 3"])
+def test_a_footer_of_numpy_leaves_its_header_readable(footer, tmp_path):
     with pytest.warns(UserWarning, match=r"notes under the table \(line 5"):
-        assert table(tmp_path, "# x y\n0.1 1234.5\n2 0.25\n-3 7\n# written by hand\n") == [X, Y]
+        assert table(tmp_path, f"# x y\n0.1 1234.5\n2 0.25\n-3 7\n# {footer}\n", ["y"]) == [Y]
+
+
+@pytest.mark.parametrize("comments", ["# 7\n", "# x y\n# 7 3\n\n"])
+def test_comments_above_a_table_without_a_header_are_no_data(comments, tmp_path):
+    assert table(tmp_path, comments + "0.1 1234.5\n2 0.25\n-3 7\n", ["2"], header=False) == [Y]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(f"name,x,y\na,0.1,1234.5\n{start},5,100\nb,2,0.25\n" for start in ("# d", "#d", "#", "##d")),
+        "n,x,y\n1,0.1,1234.5\n#2,5,100\n3,2,0.25\n",
+        "n x y\n1 0.1 1234.5\n# 5 100\n3 2 0.25\n",
+    ],
+)
+def test_a_row_that_may_be_commented_out_is_refused(content, tmp_path):
+    with pytest.raises(InputError, match=r"line 3 .*starts with #"):
+        table(tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    "labels", [("#1", "#2", "#3"), ("a", "#N/A", "#DIV/0!"), ("a", "#1 Motors", "c"), ("a", '"#b"', "c")]
+)
+def test_a_label_may_start_with_that_mark(labels, tmp_path):
+    assert table(tmp_path, "name,x,y\n{},0.1,1234.5\n{},2,0.25\n{},-3,7\n".format(*labels)) == [X, Y]
+
+
+@pytest.mark.parametrize("content", ["x\n1 120\n2 340\n3 150\n", "x\ty\tnote\n1\t0.5\t9.5\t\n2\t1.25\t4\t\n"])
+def test_numbers_that_may_be_the_names_of_rows_are_refused(content, tmp_path):
+    with pytest.raises(InputError, match="may be their names"):
+        table(tmp_path, content, ["x"])
+
+
+def test_but_not_where_the_rest_of_the_table_settles_it(tmp_path):
+    assert table(tmp_path, "x\n1 120\n3 340\n", ["x"]) == [[1120, 3340]]
+    assert table(tmp_path, "x\ty\n1\t5\t\n2\t7\t\n") == [[1, 2], [5, 7]]
 
 
 @pytest.mark.parametrize(
