@@ -77,7 +77,7 @@ GROUPS = {
         "exact/signs signs/witnesses signs/walls",
     ),
     "functions": (
-        "exact/functions exact/constants exact/laws kernel/inequalities model/inequality model/steps",
+        "exact/functions exact/constants exact/laws kernel/inequalities model/inequality model/steps model/free_names",
         "exact/functions signs/laws kernel/inequalities",
     ),
     "columns": (

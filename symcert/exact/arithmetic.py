@@ -46,7 +46,8 @@ class Arithmetic(ABC):
     def called(self, call: Call) -> Value:
         name = call.function
         if name not in FUNCTIONS:
-            raise InputError(f"{quoted(name)} is not a function such as {', '.join(FUNCTIONS)}; write * for a product")
+            advice = "; write * for a product" if len(name) <= 2 else ""
+            raise InputError(f"{quoted(name)} is not a function that symcert has: {', '.join(FUNCTIONS)}{advice}")
         takes_several = name in ("max", "min")
         if takes_several and len(call.arguments) == 1:
             raise InputError(f"{name} takes two or more arguments")

@@ -19,6 +19,7 @@ AMBIGUOUS_COMMA = (
     "a comma between digits is ambiguous: write a number with a decimal point and no commas, "
     "or put a space after a comma between relations"
 )
+ASSUMED_OR_CLAIMED = "may be a condition or a further claim: put a condition after `with`, and a claim before `for all`"
 
 _OPERATORS = ("<", "<=", "==", "!=", ">=", ">")
 _FULL_WIDTH = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
@@ -50,6 +51,16 @@ Python makes those of a list of strings that lacks a comma.
 _WORDS = ("and", "or", "for", "if", "iff", "only", "not", "never", "unless", "except", "implies", "then", "when")
 """After a number these are no factors: `t^2 >= 0 only if t > 0` must not become t^2 >= 0*only if t > 0."""
 _CLOSING = {"(": ")", "{": "}"}
+_ADVICE = {
+    r"^[^\W\d]\w*\s*,": "give each name a relation of its own, and put lists in brackets",
+    ",": "write decimals with a point, and put lists in brackets",
+    "=[<>]": "write <= or >=; what is assumed is stated apart from what follows",
+    r"\sin|∈": "write a range with inequalities, as in 0 <= x <= 1",
+    rf"\b({'|'.join(_FUNCTIONS)}|sin|cos)\s+[\w.]+": "put a function's argument in brackets",
+    r"(?<![^\W\d])[A-Za-z]|\)\s*\(|[0-9]\s*[(|]": "write * for a product",
+}
+"""For a text that cannot be read, by how it ends at the place of the fault."""
+_PLUS_OR_MINUS = "+- is ambiguous: write each sign as a case of its own, or leave out the +"
 
 
 def plain(text: str) -> str:
@@ -137,11 +148,8 @@ class _Parser:
 
     def _fail(self, expected: str) -> NoReturn:
         found = quoted(self.token) if self.token else "the end"
-        advice = ""
-        if self.token == ",":
-            advice = " (write decimals with a point, and put lists in brackets)"
-        elif re.fullmatch("[A-Za-z]", self.token) or self.text[: self.start + 1].replace(" ", "").endswith(")("):
-            advice = " (write * for a product)"
+        so_far = self.text[max(self.start - 20, 0) : self.start + len(self.token)] if self.token else ""
+        advice = next((f" ({advice})" for ending, advice in _ADVICE.items() if re.search(f"({ending})$", so_far)), "")
         raise InputError(f"expected {expected}, found {found}{advice}")
 
     def chain(self) -> list[Comparison]:
@@ -162,6 +170,8 @@ class _Parser:
     def sum(self) -> Tree:
         terms = [self._product()]
         while self.token in ("+", "-"):
+            if self.text.startswith("+- ", self.start):  # but a program may join x and -3 as x+-3
+                raise InputError(_PLUS_OR_MINUS)
             terms.append(self._product() if self.take() == "+" else Negative(self._product()))
         return terms[0] if len(terms) == 1 else Sum(tuple(terms))
 
@@ -175,6 +185,8 @@ class _Parser:
         """A signed power. It may have a `coefficient`, as 2t has, except where that is ambiguous, as in 1/2t."""
         if self.depth > limits.NESTING:
             raise InputError(f"nesting is past the limit of {limits.NESTING}")
+        if self.text.startswith("+-", self.start):
+            raise InputError(_PLUS_OR_MINUS)
         self.depth += 1
         if self.token in ("+", "-"):
             tree = self._signed(coefficient) if self.take() == "+" else Negative(self._signed(coefficient))
@@ -207,7 +219,9 @@ class _Parser:
             name, *indices = re.split(r"\]\[|[][,]|->", self.take().removesuffix("]"))
             if self.token == "(" and not indices:
                 return Call("log" if name == "ln" else name, self._arguments())
-            if self.token == "{" and name == "sqrt":
+            if self.token in _CLOSING and name == "sqrt":
+                if indices:  # an odd root has values below 0 too, which the power lacks
+                    raise InputError(f"write this root as a power, such as x^(1/{indices[0]}), which needs x >= 0")
                 return Call(name, (self._bracketed(),))
             return Name(name, tuple(index.strip() for index in indices))
         if self.token == "|":

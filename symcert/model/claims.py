@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain
 
 from symcert.errors import InputError, SymcertError, quoted
-from symcert.exact.grammar import NAME, parse, parse_comparisons, plain
+from symcert.exact.grammar import ASSUMED_OR_CLAIMED, NAME, parse, parse_comparisons, plain
 from symcert.exact.reading import Reader, reading
 from symcert.exact.region import Region
 from symcert.exact.relations import Relation
@@ -71,6 +71,7 @@ def read_claim(
     quantities = _quantities(problem, problem.spelled_out(solution), region) | dict(named or {})
     rules: dict[str, Rule] = {name: partial(_predicted, problem, solution, name) for name in rule_names(problem)}
     scope = _read_scope(",".join(ranges), problem.parameters, quantities)
+    _refuse_second_claim(ranges, scope)
     if problem.region.where(*scope.given).is_empty():
         raise InputError("no value of the parameters is in its range, so it claims nothing")
     reader = IndexedReader(problem.parameters, quantities, rules)
@@ -108,6 +109,16 @@ def _read_scope(text: str, parameters: Sequence[str], quantities: dict[str, Quan
             given += [] if is_lone_name else [part]
     relations = Reader(parameters, functions=True).assumptions(given)
     return _Scope(frozenset(over), relations, tuple(dict.fromkeys(letters)), tuple(filters))
+
+
+def _refuse_second_claim(ranges: Sequence[str], scope: _Scope) -> None:
+    """In `… for all i and heights[i] <= 5`, the last relation would choose the points at which it holds."""
+    conditions = re.split(r"\bwith\b", ranges[-1], maxsplit=1)[1:] if ranges else []
+    for link in scope.filters:
+        found = (one for side in _sides([link]) for one in subtrees(side) if isinstance(one, Name))
+        has_entries = any(one.indices for one in found)
+        if has_entries and not any(link.written in text for text in conditions):
+            raise InputError(f"{quoted(link.written)} {ASSUMED_OR_CLAIMED}")
 
 
 def _sides(links: Sequence[Comparison]) -> list[Tree]:

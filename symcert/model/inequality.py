@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 from symcert import untrusted
 from symcert.errors import InputError, UndecidedError, counted, inside, quoted
 from symcert.exact import limits
-from symcert.exact.grammar import NAME, plain
+from symcert.exact.grammar import ASSUMED_OR_CLAIMED, NAME, plain
 from symcert.exact.lists import is_list
 from symcert.exact.printing import text
 from symcert.exact.reading import Reader, comparisons, reading
@@ -21,6 +22,7 @@ from symcert.exact.roots import Root
 from symcert.exact.satisfy import Point
 from symcert.exact.syntax import Comparison, Name, subtrees
 from symcert.exact.writing import written
+from symcert.model.free_names import bracketed, factors, refuse_misleading
 from symcert.model.keys import require_keys
 from symcert.model.parameters import own_assumptions
 from symcert.model.standalone import Standalone
@@ -30,7 +32,7 @@ _SHARED = re.compile(rf"({NAME}(?:\s*,\s*{NAME})*)\s*([<>]=?|!=)([^,<>=]+)")
 """Names with one range, as in `a, b, c > 0`."""
 _NAMES_ALONE = re.compile(rf"{NAME}(?:\s*,\s*{NAME})*")
 NO_EXAMPLE = "no values that meet the assumptions were found, and there may be none"
-_NO_NAMES = ("inf", "infinity", "oo", "nan", "and", "or", "for")
+_NO_NAMES = ("inf", "infinity", "oo", "nan", "and", "or", "for", "sqrt", "log", "ln", "exp", "abs")
 
 
 class Inequality(Standalone):
@@ -135,7 +137,7 @@ def from_tree(root: Mapping[str, Any]) -> Inequality:
 
 
 def typed(comparison: Comparison) -> str:
-    return comparison.written or written(comparison)
+    return comparison.written or bracketed(written(comparison))
 
 
 def _listed(given: Any, read: Callable[[Any], list[Any]]) -> tuple[Any, ...]:
@@ -154,21 +156,47 @@ def _scoped(claim: Any) -> tuple[Any, list[str]]:
     if not isinstance(claim, str):
         return claim, []
     statement, *scope = re.split(r",?\s\bfor (?:all|every)\s(?:real\s)?", claim, maxsplit=1)
-    ranges = [part.strip() for ending in scope for part in re.split(r"\band\b|\bwith\b", plain(ending))]
-    return statement, [part for part in ranges if not _NAMES_ALONE.fullmatch(part)]
+    ranges: list[str] = []
+    for clause in (clause for ending in scope for clause in re.split(r"\bwith\b", plain(ending))):
+        parts = _conjuncts(clause)
+        for before, part in pairwise(parts):
+            _refuse_second_claim(before, part)
+        ranges += [part for part in parts if not _NAMES_ALONE.fullmatch(part)]
+    return statement, ranges
+
+
+def _conjuncts(text: str) -> list[str]:
+    return [part.strip() for part in re.split(r"\band\b", text)]
+
+
+def _refuse_second_claim(before: str, part: str) -> None:
+    """In `for all x and y > 0` the list of names goes on. In `for all x and x^3 >= 0` it is the claim that may."""
+    if _NAMES_ALONE.fullmatch(before) and not _NAMES_ALONE.fullmatch(part):
+        sides = [side for link in _assumed(part) for side in (link.left, link.right)]
+        if {side.name for side in sides if isinstance(side, Name)} <= set(re.findall(NAME, before)):
+            raise InputError(f"{quoted(part)} {ASSUMED_OR_CLAIMED}")
 
 
 def _comparisons(given: Any) -> list[Comparison]:
     with reading(given):
-        return comparisons(given)
+        found = comparisons(given)
+        for comparison in found:
+            refuse_misleading(typed(comparison))
+    return found
 
 
 def _assumed(given: Any) -> list[Comparison]:
     if type(given).__name__ == "BooleanTrue":  # as t > 0 is, for a positive t
         return []
-    if isinstance(given, str) and (shared := _SHARED.fullmatch(plain(given))):
-        given = " and ".join(f"{name.strip()} {shared[2]} {shared[3].strip()}" for name in shared[1].split(","))
+    if isinstance(given, str) and any(map(_SHARED.fullmatch, parts := _conjuncts(plain(given)))):
+        given = " and ".join(map(_one_by_one, parts))
     return _comparisons(given)
+
+
+def _one_by_one(relation: str) -> str:
+    if not (shared := _SHARED.fullmatch(relation)):
+        return relation
+    return " and ".join(f"{name.strip()} {shared[2]} {shared[3].strip()}" for name in shared[1].split(","))
 
 
 def _hint(given: Any) -> str:
@@ -200,6 +228,6 @@ def _names_in(given: Iterable[Comparison]) -> list[Name]:
     for word in found:
         if word in _NO_NAMES or not re.fullmatch(rf"{NAME}'*", word) or plain(word) != word:
             raise InputError(f"{quoted(word)} cannot be the name of a real number")
-        if len(word) > 1 and all(letter in found for letter in word):
-            raise InputError(f"{word} is ambiguous: write {'*'.join(word)} for the product, or choose another name")
+        if (parts := factors(word)) and all(part in found for part in parts):
+            raise InputError(f"{word} is ambiguous: write {'*'.join(parts)} for the product, or choose another name")
     return [found[word] for word in sorted(found)]

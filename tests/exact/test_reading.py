@@ -43,6 +43,10 @@ def test_a_sum_of_one_term(reader):
     assert reader.summands("2a") == [2 * a]
 
 
+def test_a_negative_term_may_follow_a_plus(reader):
+    assert reader.value("a+-3") == reader.value("a + -3") == a - 3
+
+
 def test_indices():
     assert (parse("x[1][k]"), parse("m[1->2]")) == (Name("x", ("1", "k")), Name("m", ("1", "2")))
 
@@ -59,6 +63,12 @@ def test_indices():
         ("√(-2)^2", "no real root"),
         ("sqrt(4", "expected"),
         ("a{4}", "expected"),
+        (r"\sqrt[3]{4}", r"as a power, such as x\^\(1/3\)"),
+        ("sqrt[4](16)", r"as a power, such as x\^\(1/4\)"),
+        ("+-1", r"\+- is ambiguous"),
+        ("1.5 +- 0.2", r"\+- is ambiguous"),
+        ("log a", "argument in brackets"),
+        ("2|a|", r"write \* for a product"),
         ("|a", "expected"),
     ],
 )

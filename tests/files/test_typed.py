@@ -104,6 +104,19 @@ def test_a_comma_inside_a_number_does_not_make_more_relations(entries):
         from_yaml(f"a: 1\nconstraints: {entries}")
 
 
+@pytest.mark.parametrize("entries", ["[0 <= x, y <= 1]", "[x + y > 0, -1<x,y≤1.5, z > 0]", "[1 >= x, x1 > 0]"])
+def test_a_range_that_two_entries_may_share_is_refused(entries):
+    with pytest.raises(InputError, match=r"^:2: .*its own range"):
+        from_yaml(f"a: 1\nconstraints: {entries}")
+
+
+@pytest.mark.parametrize(
+    "entries", ['["0 <= x", "y <= 1"]', "[0 <= x, x <= 1]", "[0 <= x, y >= 1]", "[w <= x, y <= 1]", "[0 < x, y < 2*x]"]
+)
+def test_two_entries_with_one_reading_are_two_relations(entries):
+    assert len(from_yaml(f"a: {entries}").root["a"]) == 2
+
+
 def test_relations_and_pairs_may_lack_the_space_after_their_comma():
     assert from_yaml("a: [0<s<1,0<t<1,u>2]\nb: [2->1,3->1]").root == {
         "a": ["0<s<1", "0<t<1", "u>2"],

@@ -121,6 +121,17 @@ def test_ranges_as_people_write_them():
     for given in ("a*b > 0", "a, b > 0"), ("a*b > 0 for all a, b > 0",), ("a*b > 0, for all real a > 0 and b > 0",):
         assert Inequality(*given).stated() == stated
     assert prove("a*b > 0 for all a, b").status == "rejected"
+    assert Inequality("a*b <= 1", "a, b > 0 and a + b == 2").stated() == [
+        "for all real a, b with a > 0 and b > 0 and a + b == 2: a*b <= 1"
+    ]
+    for ending in "for all a and b > 0", "for all a and b with b > 0":
+        assert Inequality(f"a^2 + b > 0 {ending}").stated() == ["for all real a, b with b > 0: a^2 + b > 0"]
+
+
+def test_a_word_that_is_plainly_one_name_may_have_a_power(tmp_path):
+    assert prove("(ab)^2 + mu^2 + Rho^2 + cost^2 + x1^2 + x_max^2 + xy >= xy").proved
+    symcert.save(Inequality(sympy.Symbol("dx") ** 2 >= 0), tmp_path / "a.yaml")
+    assert symcert.load(tmp_path / "a.yaml").names == ("dx",)
 
 
 def test_sympy_is_a_way_in_and_a_symbols_sign_is_kept(tmp_path):
@@ -143,6 +154,18 @@ def test_sympy_is_a_way_in_and_a_symbols_sign_is_kept(tmp_path):
         ("x > 1", {"assume": ["x > 0", "x < 0"]}, "anything would follow"),
         ("x > 1", {"assume": ["x^2 + y^2 < 2*x*y"]}, "anything would follow"),
         ("a^2 + b^2 >= 2ab", {}, r"write a\*b"),
+        ("x_1^2 + x_2^2 >= 2x_1x_2", {}, r"write x_1\*x_2"),
+        ("x₁^2 + x₂^2 >= 2x₁x₂", {}, r"write x₁\*x₂"),
+        ("ab^2 + bc^2 + ca^2 >= 0", {}, r"write a\*b for the product, or \(ab\)"),
+        ("2axy² >= 0", {}, r"write a\*x\*y"),
+        ("dabc ** 2 >= 0", {}, r"write d\*a\*b\*c"),
+        ("t > 0", {"assume": "t > ax^2"}, r"write a\*x"),
+        ("2ˣ + 2ˣ == 4ˣ", {}, r"write a power with \^"),
+        (r"\exp-x > -x", {}, "cannot be the name"),
+        ("x^2 >= 0 for all x and x^3 >= 0", {}, "a condition or a further claim"),
+        ("x^2 >= 0 for all x, y and x >= y", {}, "a condition or a further claim"),
+        ("x > 0", {"assume": "x in (0, 1)"}, "write a range with inequalities"),
+        ("x =< x + 1", {}, "write <= or >="),
         ("x < inf", {}, "cannot be the name"),
         ("x[1]^2 >= 0", {}, "theorem file"),
         ("x^2", {}, "expected one of"),

@@ -87,6 +87,8 @@ def test_each_link_of_a_chain_is_a_line_with_the_conditions_of_all():
         ("", "sum(i) > 0", r"as sum\(i, term\)"),
         ("", "sum(t, t) > 0", "index 't'"),
         ("", "2e-1 < e", "ambiguous"),
+        ("", "ax^2 >= 0", r"write a\*x"),
+        ("t >= 2ˣ", "t >= 2*t", r"write a power with \^"),
         ("f(e) > 2e-1 for all e", "f(1) > 0", "ambiguous"),
         ("x[i] <= x[j] and i <= j", "x[m] <= x[1]", "'i <= j' would be assumed for every i"),
         ("x[i] >= 1, i = 1", "x[m] >= 1", "after `if`"),
@@ -106,6 +108,7 @@ def test_what_may_not_mean_what_it_seems_to_is_refused(assume, show, message):
     [
         ({"L": "x[i]"}, "neither summed over nor an index"),
         ({"L": "L + 1"}, "use itself"),
+        ({"L": "ax^2"}, r"write a\*x"),
         ({"L": "1", "g[i,i]": "x[i]"}, "different letters"),
         ({"L": "1", "h(x)": "x[1]"}, "one number"),
         ({"L": "1", "h(f)": "f(1)"}, "one number"),
@@ -221,3 +224,8 @@ def test_sympy_states_the_same_theorem_as_text(keys, stated):
 def test_sympy_that_no_text_would_say_is_refused(indices, show, message):
     with pytest.raises(InputError, match=message):
         Theorem(indices, show=[show])
+
+
+def test_a_word_that_is_defined_or_is_a_symbol_may_have_a_power():
+    assert Theorem(define={"SS": "t^2"}, show="SS^2 >= 0").stated()[-1] == "show S1: SS^2 >= 0"
+    assert Theorem(show=sympy.Symbol("dx") ** 2 >= 0).stated() == ["show S1: dx^2 >= 0"]

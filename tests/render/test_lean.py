@@ -32,7 +32,7 @@ FITS = {
 }
 FORMULAS = {
     "Nesbitt": lambda: Inequality("a/(b + c) + b/(a + c) + c/(a + b) >= 3/2", "a, b, c > 0"),
-    "Curve": lambda: Inequality("fun/R == 1/fun^2", ["fun^3 == R", "fun > 0"]),
+    "Curve": lambda: Inequality("fun/R == 1/(fun)^2", ["(fun)^3 == R", "fun > 0"]),
     "Family": lambda: solve(FAMILY).replace(claims="heights[2] >= t/2 for all t >= 0"),
     "Quadratic": lambda: solve(
         Program(

@@ -11,6 +11,7 @@ from symcert.exact.grammar import NAME, plain
 from symcert.exact.lists import is_list, is_sympy
 from symcert.exact.syntax import Call, Comparison, Name, Number, Power, Product, Reciprocal, Sum, Tree, from_sympy
 from symcert.exact.writing import written
+from symcert.model.free_names import bracketed
 from symcert.model.parameters import SIGNED
 from symcert.model.theorems.terms import ONE, position, sum_over
 
@@ -110,8 +111,8 @@ class Translation:
         if type(given).__name__ == "And":
             return " and ".join(map(self._conjunction, given.args))
         if given.is_Relational:
-            return written(Comparison(self._tree(given.lhs), given.rel_op, self._tree(given.rhs)))
-        return written(self._tree(given))
+            return bracketed(written(Comparison(self._tree(given.lhs), given.rel_op, self._tree(given.rhs))))
+        return bracketed(written(self._tree(given)))
 
     def _tree(self, given: Any) -> Tree:
         kind = type(given).__name__

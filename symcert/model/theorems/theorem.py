@@ -17,6 +17,7 @@ from symcert.exact.lists import is_list
 from symcert.exact.reading import Reader, reading
 from symcert.exact.syntax import Number, subtrees
 from symcert.exact.writing import written
+from symcert.model.free_names import refuse_misleading
 from symcert.model.keys import require_keys
 from symcert.model.standalone import Standalone
 from symcert.model.theorems.clauses import statements_in
@@ -119,6 +120,7 @@ class Theorem(Standalone):
                 self.scope.define(parse(head), parse(given[head]))
         for head, definition in zip(given, self.scope.definitions.values()):
             with inside("define", head):
+                self._refuse_misleading(given[head])
                 self.scope.unfolded(definition.body)  # which refuses a definition that uses itself
                 self.scope.require_own_arguments(definition)
 
@@ -132,11 +134,15 @@ class Theorem(Standalone):
                 parts = require_keys(item, keys, ["that"]) if isinstance(item, Mapping) else {"that": item}
                 with _at(parts["that"]):
                     links = statements_in(parts["that"], self.scope, is_assumed=section == "assume")
+                    self._refuse_misleading(parts["that"])
                 label, says = (_words(parts.get(word, ""), word) for word in ("label", "says"))
                 by = tuple(_words(hint, "by") for hint in _listed(parts.get("by", ())))
             for k, statement in enumerate(links, 1):
                 suffix, remark = f"_{k}" if len(links) > 1 else "", says if k == 1 else ""
                 yield Line(name + suffix, statement, (section, key), (label or name) + suffix, by, remark)
+
+    def _refuse_misleading(self, text: str) -> None:
+        refuse_misleading(text, declared=[*self.scope.definitions, *self.scope.ranges])
 
     def _require_local(self) -> None:
         """A real variable is no other name of the hypotheses, which would seem to bear on it."""
