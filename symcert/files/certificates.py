@@ -108,6 +108,8 @@ def _read(path: disk.FileName, build: Callable[[dict[str, Any]], T]) -> T:
         data = data[: migration.OPENING]  # the rest may take much room
         if not isinstance(tree.root, dict):
             raise InputError("this is not a certificate, which starts with the line `symcert: 1`")
+        if tree.doubt and not migration.is_as_saved(tree.root, data):
+            raise tree.doubt
         try:
             return build(tree.root)
         except InputError:

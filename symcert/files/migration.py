@@ -14,6 +14,8 @@ from symcert.files import trees
 OPENING = 1 << 20
 """The bytes at the start of a file that are compared with what 0.1.0 would have written."""
 
+_UNQUOTED = re.compile(r"-?[\w(][\w .+*/^()<>=!-]*(?<! )", re.ASCII)
+"""What that release wrote without quotes."""
 _INDEXED_NAME = rf"{NAME}(?:\[[^][]*\])*"
 _DIGITS = r"(?>[0-9]+\.?[0-9]*|\.[0-9]+)"
 _NUMBER = rf"{_DIGITS}(?:[eE][-+]?[0-9]+)?+"
@@ -22,19 +24,21 @@ _FOR_ALL = r"for (?:all|every)\s"
 
 def migrated(root: dict[str, Any], opening: bytes) -> dict[str, Any] | None:
     """The tree with its statements respelled. None if that changes nothing, or 0.1.0 did not save this certificate."""
-    if not ("solution" in root or "cases" in root) or "problem" not in root:
+    if "problem" not in root:
         return None
     changed = _respelled_at(root, "claims", "hints")
     changed["problem"] = _respelled_at(root["problem"], "assume", "constraints")
     if isinstance(root.get("cases"), list):
         changed["cases"] = [_respelled_at(case, "assume") for case in root["cases"]]
-    return changed if changed != root and _is_as_saved(root, opening) else None
+    return changed if changed != root and is_as_saved(root, opening) else None
 
 
-def _is_as_saved(root: dict[str, Any], opening: bytes) -> bool:
-    """Whether the file is, to the letter, what that release writes. Those of later releases open otherwise."""
+def is_as_saved(root: dict[str, Any], opening: bytes) -> bool:
+    """Whether the file is, to the letter, a certificate as that release writes it. Later releases open otherwise."""
+    if "solution" not in root and "cases" not in root:
+        return False
     tree = root | {"symcert": 1}
-    written = "".join(trees.to_json(tree)) if opening.startswith(b"{") else trees.to_yaml(tree)
+    written = "".join(trees.to_json(tree)) if opening.startswith(b"{") else trees.to_yaml(tree, _UNQUOTED)
     return written.encode(errors="backslashreplace").startswith(opening.replace(b"\r", b""))
 
 

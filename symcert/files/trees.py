@@ -12,11 +12,14 @@ import yaml
 
 from symcert.errors import InputError, Key, quoted
 from symcert.exact import limits
-from symcert.exact.grammar import plain
+from symcert.exact.grammar import NAME, plain
 from symcert.files.typed import FREE_TEXT, mended, unfenced
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_PLAIN_SCALAR = re.compile(r"-?[\w(][\w .+*/^()<>=!-]*(?<! )", re.ASCII)
+_SHARED_RANGE = re.compile(rf"[-0-9./]+ *([<>])=? *({NAME}), (?!\2\b){NAME} *\1=? *[-0-9./]+")
+"""Two entries such as `0 <= x, y <= 1`."""
+_UNQUOTED = re.compile(r"(?![-0-9./]+ *[<>]=? *[^\W\d])-?[\w(][\w .+*/^()<>=!-]*(?<! )", re.ASCII)
+"""What is written without quotes. The first of two such entries is not."""
 _LISTS_OF_FORMULAS = ("assume", "claims", "constraints", "domain", "hints")
 """Keys that take a list, or else one formula."""
 _TOO_DEEP = f"nesting is past the limit of {limits.NESTING}"
@@ -32,6 +35,8 @@ class Tree:
     root: Any = None
     lines: dict[tuple[Key, ...], int] = field(default_factory=dict)
     """The line on which each key and each entry of a YAML file stands."""
+    doubt: InputError | None = None
+    """Why the file, if a person typed it, may mean something else."""
 
     def note(self, path: tuple[Key, ...], event: Any) -> None:
         self.lines[tuple(map(_bare, path))] = _line(event)
@@ -134,6 +139,8 @@ class _Builder:
 
     def _list(self, start: Any, path: tuple[Key, ...]) -> list[Any]:
         items: list[Any] = []
+        has_formulas = start.flow_style and path and path[-1] in (*_LISTS_OF_FORMULAS, "inequality", "show")
+        unquoted = ""
         while not isinstance(item := next(self.events), yaml.SequenceEndEvent):
             place = (*path, len(items))
             if not start.flow_style:
@@ -141,7 +148,15 @@ class _Builder:
             if not start.flow_style or _line(item) != _line(start):
                 self.tree.note(place, item)  # any other entry is on the line of its list
             items.append(self._node(item, place))
+            if has_formulas:
+                before, unquoted = unquoted, item.value if isinstance(item, yaml.ScalarEvent) and not item.style else ""
+                self._doubt_shared_range(item, f"{before}, {unquoted}", path)
         return items
+
+    def _doubt_shared_range(self, event: Any, entries: str, path: tuple[Key, ...]) -> None:
+        if _SHARED_RANGE.fullmatch(plain(entries)):
+            advice = "put quotes round each if these are two relations, or give each name its own range"
+            self.tree.doubt = _at(event, f"{quoted(entries)} is ambiguous: {advice}", *path)
 
     def _mapping(self, path: tuple[Key, ...]) -> dict[str, Any]:
         found: dict[str, Any] = {}
@@ -208,7 +223,7 @@ def to_json(node: Any, indent: str = "") -> Iterator[str]:
     yield f"\n{indent}}}" if indent else "\n}\n"
 
 
-def to_yaml(root: Any) -> str:
+def to_yaml(root: Any, unquoted: re.Pattern[str] = _UNQUOTED) -> str:
     def node(item: Any) -> yaml.Node:
         if isinstance(item, dict):
             pairs = [(node(key), node(child)) for key, child in item.items()]
@@ -219,7 +234,7 @@ def to_yaml(root: Any) -> str:
             return yaml.SequenceNode(
                 yaml.BaseDumper.DEFAULT_SEQUENCE_TAG, [node(child) for child in item], flow_style=flat
             )
-        style = None if _PLAIN_SCALAR.fullmatch(str(item)) else '"'
+        style = None if unquoted.fullmatch(str(item)) else '"'
         return yaml.ScalarNode(yaml.BaseDumper.DEFAULT_SCALAR_TAG, str(item), style=style)
 
     return str(yaml.serialize(node(root), Dumper=yaml.BaseDumper, allow_unicode=True, width=120))

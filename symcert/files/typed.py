@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 
 from symcert.errors import InputError, quoted
-from symcert.exact.grammar import AMBIGUOUS_COMMA, COMMA_IN_A_NUMBER, NAME
+from symcert.exact.grammar import AMBIGUOUS_COMMA, COMMA_IN_A_NUMBER
 
 FREE_TEXT = ("title", "notes", "source")
 _ASCII = str.maketrans("，、：［］【】｛｝（）\u00a0\u3000", ",,:[][]{}()  ")
@@ -34,12 +34,6 @@ _WITH_COMMAS = r"-?[0-9]++(?:(?:,[0-9]{3})++(?:\.[0-9]++)?(?![0-9])|,[0-9]++)?"
 """A number that may have commas between its thousands, or a decimal comma."""
 _SPACED_LIST = re.compile(rf"\[ *+({_WITH_COMMAS}(?:, ++{_WITH_COMMAS})++) *+\]")
 _RELATION = re.compile("[<=≤≥≠⩽⩾]|(?<!-)>")
-_BELOW, _ABOVE = "(?:<=?|[≤⩽])", "(?:>=?|[≥⩾])"
-_SHARED_RANGE = re.compile(
-    rf"[-0-9./]+ *(?:{_BELOW} *({NAME}) *, *(?!\1\b){NAME} *{_BELOW}|{_ABOVE} *({NAME}) *, *(?!\2\b){NAME} *{_ABOVE})"
-    r" *[-0-9./]+(?=\s*[],])"
-)
-"""Two entries such as `0 <= x, y <= 1`."""
 _PUNCTUATION = re.compile(r"[][{}(),]|:\s|\s#")
 
 
@@ -216,9 +210,6 @@ class _Mender:
         end = self.place + max(len(written), 1)
         if COMMA_IN_A_NUMBER.match(self.text, end) and _RELATION.search(written):
             raise InputError(AMBIGUOUS_COMMA, source=f":{self._line_number()}")
-        if shared := _SHARED_RANGE.match(self.text, self.place):
-            advice = "put quotes round each if these are two relations, or give each name its own range"
-            raise InputError(f"{quoted(shared[0])} is ambiguous: {advice}", source=f":{self._line_number()}")
         if not needs_quotes:
             self._copy(end)
         elif in_a_list and (point := re.fullmatch(r"\(([^][(){}]*)\)", self.plain[self.place : end])):

@@ -77,3 +77,11 @@ def test_a_problem_of_a_later_format_is_not_read_as_one_of_this(tmp_path):
     (tmp_path / "p.yaml").write_text("symcert: 2\nproblem: {kind: isotonic, x: [0], y: [0]}\n")
     with pytest.raises(InputError, match="format version 1"):
         load_problem(tmp_path / "p.yaml")
+
+
+def test_two_saved_relations_that_look_like_one_range_stay_two(tmp_path):
+    meant = Regression([0, 1, 3], [0, "t/(a - 1)", 0], parameters=["t", "a"], assume=["0 < t", "a < 1", "a > -3"])
+    old = load(SAVED / "two-relations.yaml")
+    assert check(old, meant).proved
+    save(old, tmp_path / "new.yaml")
+    assert check(load(tmp_path / "new.yaml"), meant).proved

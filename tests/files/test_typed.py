@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from symcert import InputError, template
+from symcert import InputError, load, template
 from symcert.files.templates import KINDS
 from symcert.files.trees import from_json, from_yaml, to_yaml
 from symcert.files.typed import mended
@@ -104,17 +104,18 @@ def test_a_comma_inside_a_number_does_not_make_more_relations(entries):
         from_yaml(f"a: 1\nconstraints: {entries}")
 
 
-@pytest.mark.parametrize("entries", ["[0 <= x, y <= 1]", "[x + y > 0, -1<x,y≤1.5, z > 0]", "[1 >= x, x1 > 0]"])
-def test_a_range_that_two_entries_may_share_is_refused(entries):
-    with pytest.raises(InputError, match=r"^:2: .*its own range"):
-        from_yaml(f"a: 1\nconstraints: {entries}")
+@pytest.mark.parametrize("entries", ["[0 <= x, y <= 1]", "[x + y > 0, -1<x,y≤1.5, x > 0]", "[1 >= x, x1 > 0]"])
+def test_a_range_that_two_entries_may_share_is_refused(entries, tmp_path):
+    (tmp_path / "p.yaml").write_text(f"symcert: 1\ninequality: x + y <= 2\nassume: {entries}\n", encoding="utf-8")
+    with pytest.raises(InputError, match=r":3: .*its own range"):
+        load(tmp_path / "p.yaml")
 
 
 @pytest.mark.parametrize(
-    "entries", ['["0 <= x", "y <= 1"]', "[0 <= x, x <= 1]", "[0 <= x, y >= 1]", "[w <= x, y <= 1]", "[0 < x, y < 2*x]"]
+    "entries", ['["0 <= x", y <= 1]', "[0 <= x, x <= 1]", "[0 <= x, y >= 1]", "[w <= x, y <= 1]", "[0 < x, y < 2*x]"]
 )
 def test_two_entries_with_one_reading_are_two_relations(entries):
-    assert len(from_yaml(f"a: {entries}").root["a"]) == 2
+    assert from_yaml(f"assume: {entries}").doubt is None
 
 
 def test_relations_and_pairs_may_lack_the_space_after_their_comma():
