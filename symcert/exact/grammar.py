@@ -17,7 +17,7 @@ COMMA_IN_A_NUMBER = re.compile(r"(?<=[0-9]),(?!0\s*[<>])[0-9]")
 """A comma between digits, as in `0 <= 1,5*x <= 3`, other than that of `0<a<1,0<b<1`."""
 AMBIGUOUS_COMMA = (
     "a comma between digits is ambiguous: write a number with a decimal point and no commas, "
-    "or put a space after a comma between relations"
+    "or put a space after a comma that separates"
 )
 ASSUMED_OR_CLAIMED = "may be a condition or a further claim: put a condition after `with`, and a claim before `for all`"
 
@@ -42,6 +42,9 @@ _RAISED = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LOWERED = str.maketrans(_RAISED, "-0123456789")
 _NAME = re.compile(NAME)
 _TOKEN = re.compile(rf"{NUMBER.pattern}|{NAME}'*(?:\[[^][]*\])*|\\frac|\*\*|[<>=!]=|\S")
+_TWO_SIGNS = re.compile(r"\+\s*[-+]|-\s*\+")
+_LONE_SIGN = re.compile(r"[-+]\s")
+_THOUSANDS = re.compile(r"(?<=[0-9]),[0-9]{3}(?![0-9])")
 _UNIT_FRACTION = re.compile(r"-?1\s*/\s*[0-9]+")
 _SEAM = re.compile(r"(?:(?<=[0-9.])\s+|(?<=[01])(?<![\w.][01]))(?=[^\W\d]|√)|(?<=[\w)\]}'|])\s+(?=-\S)")
 """Where one relation may end and the next begin: inside `2 y` or `2 -y`, and inside `0y` or `1y`, which nobody writes.
@@ -185,7 +188,7 @@ class _Parser:
         """A signed power. It may have a `coefficient`, as 2t has, except where that is ambiguous, as in 1/2t."""
         if self.depth > limits.NESTING:
             raise InputError(f"nesting is past the limit of {limits.NESTING}")
-        if self.text.startswith("+-", self.start):
+        if _TWO_SIGNS.match(self.text, self.start):
             raise InputError(_PLUS_OR_MINUS)
         self.depth += 1
         if self.token in ("+", "-"):
@@ -208,6 +211,8 @@ class _Parser:
 
     def _exponent(self) -> Tree:
         """Nobody writes a first power, so x^1/2 is more likely a root than half of x."""
+        if _LONE_SIGN.match(self.text, self.start):
+            raise InputError(f"^{self.token} is ambiguous: write max(x, 0) for a positive part, or close up the sign")
         if found := _UNIT_FRACTION.match(self.text, self.start):
             raise InputError(f"^{found[0]} is ambiguous: put a fractional exponent in brackets, as ^({found[0]})")
         return self._signed()
@@ -239,12 +244,22 @@ class _Parser:
 
     def _arguments(self) -> tuple[Tree, ...]:
         self.expect("(")
-        arguments = [self.sum()]
+        arguments, commas = [self.sum()], []
         while self.token == ",":
+            commas.append(self.start)
             self.take()
             arguments.append(self.sum())
         self.expect(")")
+        if len(commas) > 1:
+            self._refuse_commas_in_numbers(commas)
         return tuple(arguments)
+
+    def _refuse_commas_in_numbers(self, commas: list[int]) -> None:
+        """`max(1,2,3)` has three arguments, but `max(1,5, 2)` and `min(x,1,000)` may have two."""
+        some_are_spaced = any(self.text.startswith(", ", place) for place in commas)
+        suspect = COMMA_IN_A_NUMBER if some_are_spaced else _THOUSANDS
+        if any(suspect.match(self.text, place) for place in commas):
+            raise InputError(AMBIGUOUS_COMMA)
 
     def _bracketed(self) -> Tree:
         if self.token not in _CLOSING:

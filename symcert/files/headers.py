@@ -85,10 +85,11 @@ def _filled(row: Sequence[str]) -> int:
 def _is_a_comment(names: list[str], body: list[tuple[int, list[str]]]) -> bool:
     """Whether a `#` before the names only marks their line, and names no column. A footer has that mark too.
 
-    A column that is called `#` numbers or labels the rows, so it holds no measurements.
+    A column that is called `#` labels the rows or counts them one by one, so it holds no measurements.
     """
     rows = [row for _, row in body if row[0] != "#"]
-    has_measurements = any(is_number(row[0]) and not row[0].isdigit() for row in rows)
+    numbers = [row[0] for row in rows if is_number(row[0])]
+    has_measurements = bool(numbers) and not (_are_counting(numbers) or _are_counting(numbers, first=0))
     return names[:1] == ["#"] and (has_measurements or all(len(row) < len(names) for row in rows))
 
 
@@ -178,5 +179,5 @@ def _doubt_of_row_names(separator: str, names: list[str], body: list[tuple[int, 
     )
 
 
-def _are_counting(labels: list[str]) -> bool:
-    return labels == [str(k + 1) for k in range(len(labels))]
+def _are_counting(labels: list[str], first: int = 1) -> bool:
+    return labels == [str(first + k) for k in range(len(labels))]

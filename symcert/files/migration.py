@@ -66,7 +66,8 @@ def respelled(text: str) -> str:
     found = _changed(found, rf"{_DIGITS}[eE][-+]?[0-9]+", lambda n: f"({n.lower().replace('e', '*10^')})")
     found = _changed(found, rf",(?!\s{_FOR_ALL})\s*", lambda _: " and ")
     found = _changed(found, r"(?<=[\w)\]}.])\s+-(?=\S)", lambda _: " - ")
-    found = found.replace("+-", "+ -")
+    found = re.sub(r"(^|[-+*/^({<>=]|\b(?:and|all|every|with)\s)(?:\s*\+)+", r"\1", found).replace("+-", "+ -")
+    found = re.sub(r"(\^|\*\*)\s*-\s+", r"\1-", found)
     found = re.sub(r"(\^|\*\*)\s*(-?1)(?=\s*/)", r"\1(\2)", found)
     return text if found == plain(text) else found
 

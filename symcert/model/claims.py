@@ -19,6 +19,7 @@ from symcert.model.problem import Problem
 from symcert.model.quantities import Quantity, single
 from symcert.model.solution import LeftOutError, Solution
 
+_FOR_ALL = re.compile(r",?\s\bfor (?:all|every|each)\s(?:real\s(?!and\b|with\b)(?=\w))?")
 _BETWEEN_PARTS = re.compile(r"(?!(?<=[0-9]),[0-9]),(?![^[]*\])|\band\b|\bwith\b")
 """What separates the parts of a range. A comma between digits, or inside square brackets, does not."""
 
@@ -67,7 +68,7 @@ def read_claim(
     region: Region | None = None,
 ) -> Claim:
     """`named` has quantities to be read in place of the solution's own. `region` is that of its case, if it has one."""
-    statement, *ranges = re.split(r",?\s\bfor (?:all|every|each)\s", plain(text))
+    statement, *ranges = _FOR_ALL.split(plain(text))
     quantities = _quantities(problem, problem.spelled_out(solution), region) | dict(named or {})
     rules: dict[str, Rule] = {name: partial(_predicted, problem, solution, name) for name in rule_names(problem)}
     scope = _read_scope(",".join(ranges), problem.parameters, quantities)

@@ -22,7 +22,7 @@ from symcert.exact.roots import Root
 from symcert.exact.satisfy import Point
 from symcert.exact.syntax import Comparison, Name, subtrees
 from symcert.exact.writing import written
-from symcert.model.free_names import bracketed, factors, refuse_misleading
+from symcert.model.free_names import bracketed, refuse_misleading, refuse_product
 from symcert.model.keys import require_keys
 from symcert.model.parameters import own_assumptions
 from symcert.model.standalone import Standalone
@@ -137,7 +137,8 @@ def from_tree(root: Mapping[str, Any]) -> Inequality:
 
 
 def typed(comparison: Comparison) -> str:
-    return comparison.written or bracketed(written(comparison))
+    """With spaces round `!=`, so that `4!=25` does not pass for a factorial."""
+    return re.sub(" ?!= ?", " != ", comparison.written) or bracketed(written(comparison))
 
 
 def _listed(given: Any, read: Callable[[Any], list[Any]]) -> tuple[Any, ...]:
@@ -228,6 +229,5 @@ def _names_in(given: Iterable[Comparison]) -> list[Name]:
     for word in found:
         if word in _NO_NAMES or not re.fullmatch(rf"{NAME}'*", word) or plain(word) != word:
             raise InputError(f"{quoted(word)} cannot be the name of a real number")
-        if (parts := factors(word)) and all(part in found for part in parts):
-            raise InputError(f"{word} is ambiguous: write {'*'.join(parts)} for the product, or choose another name")
+        refuse_product(word, found)
     return [found[word] for word in sorted(found)]

@@ -47,6 +47,10 @@ def test_a_negative_term_may_follow_a_plus(reader):
     assert reader.value("a+-3") == reader.value("a + -3") == a - 3
 
 
+def test_arguments_may_all_lack_their_spaces(reader):
+    assert [reader.value(text) for text in ("max(1,3,2)", "max(1,100)", "max(1, 200, 3)")] == [3, 100, 200]
+
+
 def test_indices():
     assert (parse("x[1][k]"), parse("m[1->2]")) == (Name("x", ("1", "k")), Name("m", ("1", "2")))
 
@@ -67,6 +71,12 @@ def test_indices():
         ("sqrt[4](16)", r"as a power, such as x\^\(1/4\)"),
         ("+-1", r"\+- is ambiguous"),
         ("1.5 +- 0.2", r"\+- is ambiguous"),
+        ("-+1", r"\+- is ambiguous"),
+        ("+ -1", r"\+- is ambiguous"),
+        ("a^+ - b", "positive part"),
+        ("a^- b", "positive part"),
+        ("max(1,5, 2)", "comma between digits"),
+        ("min(a,1,000)", "comma between digits"),
         ("log a", "argument in brackets"),
         ("2|a|", r"write \* for a product"),
         ("|a", "expected"),

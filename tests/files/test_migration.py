@@ -63,7 +63,7 @@ def test_nor_is_a_claim_that_is_edited_in_a_file_of_this_release(name, tmp_path)
         ("a ≥ b", "a ≥ b"),
         ("x2 + b1e1 >= slopes[1,2] + multipliers[1 ->2]", "x2 + b1e1 >= slopes[1,2] + multipliers[1 ->2]"),
         ("2e1t >= 2e", "(2*10^1)*t >= 2*e"),
-        ("t +- 1 >= +-2", "t + - 1 >= + -2"),
+        ("t +- 1 >= +-2*-+t^- 2", "t + - 1 >=-2*-t^-2"),
         ("t^-1/2 < t^10/2", "t^(-1)/2 < t^10/2"),
         ("2 when > 1 and 2with > 0", "2*when > 1 and 2*with > 0"),
         ("a < 1, for all a,b > 1 with a < 0", "a < 1, for all a and b > 1 with a < 0"),

@@ -289,9 +289,10 @@ def test_a_few_letters_above_many_digits_show_the_encoding(header, tmp_path):
     assert table(tmp_path, content, header.split(";"))[0] == [150] * 60
 
 
-def test_measurements_are_no_column_called_number(tmp_path):
+@pytest.mark.parametrize("firsts", [(0.5, 1.5, 2.5), (10, 20, 35)])
+def test_measurements_are_no_column_called_number(firsts, tmp_path):
     with pytest.raises(InputError, match=r"line 2.*3 cells, and the header 2"):
-        table(tmp_path, "# x y\n0.5 1 5\n1.5 0 6\n2.5 4 7\n")
+        table(tmp_path, "# x y\n{} 1 5\n{} 0 6\n{} 4 7\n".format(*firsts))
 
 
 def test_an_encoding_may_be_given(tmp_path):

@@ -129,6 +129,7 @@ def test_ranges_as_people_write_them():
 
 
 def test_a_word_that_is_plainly_one_name_may_have_a_power(tmp_path):
+    assert prove("beta^2 + b^2 + eta^2 >= 0").proved
     assert prove("(ab)^2 + mu^2 + Rho^2 + cost^2 + x1^2 + x_max^2 + xy >= xy").proved
     symcert.save(Inequality(sympy.Symbol("dx") ** 2 >= 0), tmp_path / "a.yaml")
     assert symcert.load(tmp_path / "a.yaml").names == ("dx",)
@@ -156,7 +157,9 @@ def test_sympy_is_a_way_in_and_a_symbols_sign_is_kept(tmp_path):
         ("a^2 + b^2 >= 2ab", {}, r"write a\*b"),
         ("x_1^2 + x_2^2 >= 2x_1x_2", {}, r"write x_1\*x_2"),
         ("x₁^2 + x₂^2 >= 2x₁x₂", {}, r"write x₁\*x₂"),
-        ("ab^2 + bc^2 + ca^2 >= 0", {}, r"write a\*b for the product, or \(ab\)"),
+        ("ab^2 + bc^2 + ca^2 >= 0", {}, r"write a\*b for the product, or put brackets"),
+        ("a_nx^2 >= 0", {"assume": "a_n < 0 and x > 0"}, r"write a_n\*x"),
+        ("2¹⁄₂ < 2", {}, "follows no name"),
         ("2axy² >= 0", {}, r"write a\*x\*y"),
         ("dabc ** 2 >= 0", {}, r"write d\*a\*b\*c"),
         ("t > 0", {"assume": "t > ax^2"}, r"write a\*x"),
@@ -323,6 +326,7 @@ def test_a_file_holds_the_whole_statement():
     assert from_tree(stated.tree()).stated() == stated.stated()
     assert stated.stated() == ["for all real x, y with x^2 == 2 and x > y and y > 0: 0 < x and x < 2 and x != y"]
     assert Inequality("1 < 2").stated() == ["1 < 2"]
+    assert Inequality("4!=25").stated() == ["4 != 25"]
 
 
 @pytest.mark.parametrize(

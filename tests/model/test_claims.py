@@ -127,7 +127,7 @@ def test_each_index_of_an_entry_has_its_own_range():
 
 def test_a_range_beyond_the_assumptions_is_not_proved():
     family = solve(Regression(x=[0, 1, 3], y=[0, "t", 0], weights=[1, 2, 1], parameters=["t"], assume=["t >= 1"]))
-    assert status("loss > 0 for all t >= 2", family) == "proved"
+    assert status("loss > 0 for all t >= 2", family) == status("loss > 0 for all real t >= 2", family) == "proved"
     assert status("loss > 0 for all t >= 0", family) == status("loss > 0 for all t", family) == "undecided"
 
 

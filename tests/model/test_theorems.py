@@ -88,6 +88,13 @@ def test_each_link_of_a_chain_is_a_line_with_the_conditions_of_all():
         ("", "sum(t, t) > 0", "index 't'"),
         ("", "2e-1 < e", "ambiguous"),
         ("", "ax^2 >= 0", r"write a\*x"),
+        ("w < 0", "sum(i, wx[i]^2) >= 0", r"write w\*x"),
+        ("a < 0 and f(t) > 0", "af(t)^2 >= 0", r"write a\*f"),
+        ("t < 0", "tlog(t)^2 >= 0", r"write t\*log"),
+        *(("", f"a({inner})^2 >= 0", "call the function f, g or h") for inner in ("t - s", "t/2")),
+        *(("", f"{name}(t)^2 >= 0", "cannot use") for name in ("log_2", "log₂", "lg", "arcsin")),
+        *(("", f"sum(i, {name}) == m*{name}", "whatever the index") for name in ("xiyi", "aij", "thetai")),
+        ("x[i] <= x[j] and i - j <= 0", "x[m] <= x[1]", "would be assumed for every i"),
         ("t >= 2ˣ", "t >= 2*t", r"write a power with \^"),
         ("f(e) > 2e-1 for all e", "f(1) > 0", "ambiguous"),
         ("x[i] <= x[j] and i <= j", "x[m] <= x[1]", "'i <= j' would be assumed for every i"),
@@ -229,3 +236,16 @@ def test_sympy_that_no_text_would_say_is_refused(indices, show, message):
 def test_a_word_that_is_defined_or_is_a_symbol_may_have_a_power():
     assert Theorem(define={"SS": "t^2"}, show="SS^2 >= 0").stated()[-1] == "show S1: SS^2 >= 0"
     assert Theorem(show=sympy.Symbol("dx") ** 2 >= 0).stated() == ["show S1: dx^2 >= 0"]
+    assert Theorem(show=sympy.IndexedBase("dx")[1] ** 2 >= 0).stated() == ["show S1: dx[1]^2 >= 0"]
+
+
+@pytest.mark.parametrize("show", ["f(t - s)^2 >= 0", "u(t - s)^2 >= u(t)", "u(t - s, 1)^2 >= 0", "u(t - s) >= 0"])
+def test_what_is_plainly_a_function_stays_one(show):
+    assert Theorem(show=show).stated() == [f"show S1: {show}"]
+
+
+@pytest.mark.parametrize("assume", [["x[i] >= i"], "x[m] >= 0", {"label": {"that": "t >= i*x[1]"}}])
+def test_text_about_indices_does_not_go_with_a_sum_from_zero(assume):
+    with pytest.raises(InputError, match="count from 1"):
+        Theorem(assume=assume, show=Sum(x[i], (i, 0, m - 1)) >= m)
+    assert Theorem(assume="t > 0", show=Sum(x[i], (i, 0, m - 1)) >= m).stated()[-1] == "show S1: sum(i, x[i]) >= m"

@@ -51,7 +51,7 @@ def _refuse_stray_condition(hypothesis: Comparison, scope: Scope) -> None:
     sides = hypothesis.left, hypothesis.right
     parts = [part for side in sides for part in subtrees(side)]
     has_entries = any(isinstance(part, Call) or (isinstance(part, Name) and part.indices) for part in parts)
-    letters = scope.running(side.name for side in sides if isinstance(side, Name))
+    letters = scope.running(part.name for part in parts if isinstance(part, Name))
     if letters and not has_entries:
         raise InputError(
             f"{quoted(hypothesis.written)} would be assumed for every {letters[0]}; "

@@ -43,7 +43,7 @@ class Translation:
                 self.ranges[name] = re.split(r"[,\s]+", letters) if isinstance(letters, str) else list(letters)
             self._read_limits(expressions)
             found["indices"] = self.ranges
-        self.counts = False
+        self.counts = any(map(self._has_an_index, _typed(formulas)))
         found |= self._nest(formulas)
         if self.from_zero and self.counts:
             raise InputError("ranges count from 1 here, which matters to this theorem: write each sum over (i, 1, m)")
@@ -151,6 +151,9 @@ class Translation:
     def _is_letter(self, name: str) -> bool:
         return any(name in letters for letters in self.ranges.values())
 
+    def _has_an_index(self, text: str) -> bool:
+        return "[" in text or any(map(self._is_letter, re.findall(NAME, text)))
+
     def _index(self, given: Any) -> str:
         counts, found = self.counts, position(self._tree(given))
         self.counts = counts or not self._is_letter(found.base)
@@ -173,6 +176,15 @@ class Translation:
         if word := next((word for word in SIGNED if getattr(given, f"is_{word}")), None):
             self.signs[written(tree)] = written(Comparison(tree, SIGNED[word], Number("0")))
         return tree
+
+
+def _typed(sections: dict[str, Any]) -> list[str]:
+    """The formulas that are text. Those count from 1, wherever a sum in sympy starts."""
+    items: list[Any] = []
+    for section in sections.values():
+        items += section.values() if isinstance(section, Mapping) else section if is_list(section) else [section]
+    formulas = [item.get("that") if isinstance(item, Mapping) else item for item in items]
+    return [formula for formula in formulas if isinstance(formula, str)]
 
 
 def _expressions(given: Any) -> list[Any]:

@@ -22,7 +22,10 @@ from symcert.model.theorems.terms import as_sum, free, position, put, sum_over
 FUNCTIONS = {"log": 1, "exp": 1, "sqrt": 1, "abs": 1, "max": 2, "min": 2}
 """The functions that have a meaning, with their numbers of arguments. Any other stands for every function."""
 _RESERVED = {"sum", "others", "telescope", "same", "inf", "if", "for", "and", "or", *FUNCTIONS, *LAWS}
-_MISLEADING = re.compile(r"(?i)sum|prod(uct)?|log(2|10)?|ln|exp|sqrt|abs|max|min|sup|sign|floor|ceil|a?(sin|cos|tan)h?")
+_MISLEADING = re.compile(
+    r"(?i)sum|prod(uct)?|log(_\w+|[0-9₀-₉]+)?|ln|lg|exp|sqrt|cbrt|abs|max|min|sup|si?gn|floor|ceil"
+    r"|(a|ar|arc)?(sin|cos|tan|cot|sec|csc)h?"
+)
 """A reader would not take these for arbitrary functions."""
 _LOWERED = re.compile("[ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ]+")
 MOST_NODES, MOST_DEPTH = 20_000, 120
@@ -241,8 +244,8 @@ class Scope:
 def _refuse_joined_index(letter: str, term: Tree) -> None:
     """For the term of a sum that does not depend on its letter. In `sum(i, xi)`, a reader takes xi for x[i]."""
     for name in sorted(free(term)):
-        if name[1:] == letter:
-            raise InputError(f"{name} would be one number, whatever the index: write {name[0]}[{letter}]")
+        if letter in name[1:] and (len(name) <= 4 or name.endswith(letter)):
+            raise InputError(f"{name} would be one number, whatever the index: write {name[0]}[{letter}] for an entry")
 
 
 def _printed(name: str) -> tuple[str, str]:

@@ -15,14 +15,14 @@ from symcert.errors import InputError, counted, inside, quoted
 from symcert.exact.grammar import parse, plain
 from symcert.exact.lists import is_list
 from symcert.exact.reading import Reader, reading
-from symcert.exact.syntax import Number, subtrees
+from symcert.exact.syntax import Call, Name, Number, Power, Product, Sum, Tree, subtrees
 from symcert.exact.writing import written
-from symcert.model.free_names import refuse_misleading
+from symcert.model.free_names import refuse_misleading, refuse_product
 from symcert.model.keys import require_keys
 from symcert.model.standalone import Standalone
 from symcert.model.theorems.clauses import statements_in
 from symcert.model.theorems.indexed import Translation
-from symcert.model.theorems.scope import Scope, require_name
+from symcert.model.theorems.scope import FUNCTIONS, Scope, require_name
 from symcert.model.theorems.terms import Statement, names_in
 
 MOST_LINES = 500
@@ -88,6 +88,7 @@ class Theorem(Standalone):
             raise InputError("there is nothing to show", "show")
         self._require_plain_names()
         self._require_plain_numbers()
+        self._refuse_powers_of_products()
         self._require_local()
         self._require_readable_hints()
         self.scope.closed = True
@@ -144,6 +145,24 @@ class Theorem(Standalone):
     def _refuse_misleading(self, text: str) -> None:
         refuse_misleading(text, declared=[*self.scope.definitions, *self.scope.ranges])
 
+    def _refuse_powers_of_products(self) -> None:
+        """`af(x)^2` beside `a` and `f`, and `a(x - h)^2` where nothing else shows `a` to be a function."""
+        lines, unknowns = (*self.hypotheses, *self.steps), self.scope.unknowns
+        parts = [(line, part) for line in lines for side in line.statement.sides for part in self._parts(side)]
+        calls = [part for _, part in parts if isinstance(part, Call)]
+        functions = {call.function for call in calls if not _may_be_a_product(call)}
+        for line, power in parts:
+            match power:
+                case Power(Name(name) | Call(name) as base) if name in unknowns:
+                    with inside(*line.path):
+                        refuse_product(name, [*self.scope.shapes, *FUNCTIONS])
+                        if isinstance(base, Call) and name not in functions:
+                            advice = "write * for a product, or call the function f, g or h"
+                            raise InputError(f"{quoted(written(power))} is ambiguous: {advice}")
+
+    def _parts(self, side: Tree) -> Iterator[Tree]:
+        return subtrees(self.scope.unfolded(side))
+
     def _require_local(self) -> None:
         """A real variable is no other name of the hypotheses, which would seem to bear on it."""
         sides = [self.scope.unfolded(side) for line in self.hypotheses for side in line.statement.sides]
@@ -182,9 +201,15 @@ class Theorem(Standalone):
         reader = Reader({*scope.shapes, *scope.letters, *scope.ranges, *arguments, *reals})
         for line in lines:
             with inside(*line.path):
-                for part in (part for side in line.statement.sides for part in subtrees(scope.unfolded(side))):
+                for part in (part for side in line.statement.sides for part in self._parts(side)):
                     if isinstance(part, Number):
                         reader.number(part)
+
+
+def _may_be_a_product(call: Call) -> bool:
+    """As a(x - h) may. Brackets round a lone name would be needless in a product."""
+    is_a_letter = len(call.function) == 1 and call.function.lower() not in "fgh"
+    return is_a_letter and len(call.arguments) == 1 and isinstance(call.arguments[0], Sum | Product)
 
 
 def from_tree(root: Any) -> Theorem:
