@@ -77,6 +77,7 @@ def test_indices():
         ("a^- b", "positive part"),
         ("max(1,5, 2)", "comma between digits"),
         ("min(a,1,000)", "comma between digits"),
+        (r"2\a", "expected"),
         ("log a", "argument in brackets"),
         ("2|a|", r"write \* for a product"),
         ("|a", "expected"),

@@ -39,6 +39,7 @@ def table(folder, content, names=("x", "y"), **keywords):
         "  x y\n0.1 1234.5 \n  2 0.25  \n -3 7\n",
         *(f"# x{s}y\n1.0e-01{s}1.2345e+03\n2{s}0.25\n-3{s}7\n" for s in " ,\t"),
         "# x y\n1 0.1 1234.5\n2 2 0.25\n3 -3 7\n",
+        "# x y\n0 0.1 1234.5\n1 2 0.25\n2 -3 7\n",
         "# x,x,y\n5,0.1,1234.5\n6,2,0.25\n4,-3,7\n",
         "x,y,\n0.1,1234.5\n2,0.25\n-3,7\n",
         'x,y,note\n0.1,1234.5,"a\n2 b"\n2,0.25,"c\nd,e,f"\n-3,7,"g\n"\n',
@@ -222,6 +223,7 @@ def test_a_footer_of_numpy_leaves_its_header_readable(footer, tmp_path):
 
 @pytest.mark.parametrize("comments", ["# 7\n", "# x y\n# 7 3\n\n"])
 def test_comments_above_a_table_without_a_header_are_no_data(comments, tmp_path):
+    assert table(tmp_path, "# a,5\n# b,7\n", ["2"], header=False) == [[5, 7]]
     assert table(tmp_path, comments + "0.1 1234.5\n2 0.25\n-3 7\n", ["2"], header=False) == [Y]
 
 
@@ -246,12 +248,14 @@ def test_a_label_may_start_with_that_mark(labels, tmp_path):
 
 
 @pytest.mark.parametrize("content", ["x\n1 120\n2 340\n3 150\n", "x\ty\tnote\n1\t0.5\t9.5\t\n2\t1.25\t4\t\n"])
-def test_numbers_that_may_be_the_names_of_rows_are_refused(content, tmp_path):
-    with pytest.raises(InputError, match="may be their names"):
-        table(tmp_path, content, ["x"])
+@pytest.mark.parametrize("header", [None, True])
+def test_numbers_that_may_be_the_names_of_rows_are_refused(content, header, tmp_path):
+    with pytest.raises(InputError, match=r"from line 2 .*may be their names"):
+        table(tmp_path, content, ["x", "y"] if "y" in content else ["x"], header=header)
 
 
 def test_but_not_where_the_rest_of_the_table_settles_it(tmp_path):
+    assert table(tmp_path, "1 120\n2 340\n", ["1", "2"], header=False) == [[1, 2], [120, 340]]
     assert table(tmp_path, "x\n1 120\n3 340\n", ["x"]) == [[1120, 3340]]
     assert table(tmp_path, "x\ty\n1\t5\t\n2\t7\t\n") == [[1, 2], [5, 7]]
 

@@ -48,6 +48,19 @@ def test_nor_are_the_other_cells_that_an_array_formula_fills(tmp_path):
     assert list(read_table(path, ["x"])["x"]) == [1, 0, 3]
 
 
+def test_an_array_formula_may_fill_a_row(tmp_path):
+    array = b"<f>C2:D2</f><v />", b'<f t="array" ref="A2:B2">C2:D2</f><v>2</v>'
+    with pytest.raises(InputError, match=r"line 2 \(row 1\), column 'y': .*formula"):
+        read_table(saved(workbook(["=C2:D2", 0], [3, 1]), tmp_path, array), ["x", "y"])["y"]
+
+
+def test_a_worksheet_without_a_header_keeps_its_first_row(tmp_path):
+    book = Workbook()
+    for row in ["# 1", 5], ["b", 7]:
+        book.active.append(row)
+    assert list(read_table(saved(book, tmp_path), ["2"], header=False)["2"]) == [5, 7]
+
+
 def test_a_calculated_formula_may_be_zero(tmp_path):
     path = saved(workbook([1, "=A2-1"]), tmp_path, (b"<v />", b"<v>0</v>"), (b'fullCalcOnLoad="1"', b""))
     assert list(read_table(path)["y"]) == [0]

@@ -124,6 +124,7 @@ def test_ranges_as_people_write_them():
     assert Inequality("a*b <= 1", "a, b > 0 and a + b == 2").stated() == [
         "for all real a, b with a > 0 and b > 0 and a + b == 2: a*b <= 1"
     ]
+    assert Inequality("a*b > 0 for all a > 0 with b > 0").stated() == stated
     for ending in "for all a and b > 0", "for all a and b with b > 0":
         assert Inequality(f"a^2 + b > 0 {ending}").stated() == ["for all real a, b with b > 0: a^2 + b > 0"]
 

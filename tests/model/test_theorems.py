@@ -93,7 +93,7 @@ def test_each_link_of_a_chain_is_a_line_with_the_conditions_of_all():
         ("t < 0", "tlog(t)^2 >= 0", r"write t\*log"),
         *(("", f"a({inner})^2 >= 0", "call the function f, g or h") for inner in ("t - s", "t/2")),
         *(("", f"{name}(t)^2 >= 0", "cannot use") for name in ("log_2", "log₂", "lg", "arcsin")),
-        *(("", f"sum(i, {name}) == m*{name}", "whatever the index") for name in ("xiyi", "aij", "thetai")),
+        *(("", f"sum(i, {name}) == m*{name}", "whatever the index") for name in ("xiyi", "aij", "x_i1", "thetai")),
         ("x[i] <= x[j] and i - j <= 0", "x[m] <= x[1]", "would be assumed for every i"),
         ("t >= 2ˣ", "t >= 2*t", r"write a power with \^"),
         ("f(e) > 2e-1 for all e", "f(1) > 0", "ambiguous"),
@@ -116,6 +116,7 @@ def test_what_may_not_mean_what_it_seems_to_is_refused(assume, show, message):
         ({"L": "x[i]"}, "neither summed over nor an index"),
         ({"L": "L + 1"}, "use itself"),
         ({"L": "ax^2"}, r"write a\*x"),
+        ({"M": "1", "L": "M + ax^2"}, r"write a\*x"),
         ({"L": "1", "g[i,i]": "x[i]"}, "different letters"),
         ({"L": "1", "h(x)": "x[1]"}, "one number"),
         ({"L": "1", "h(f)": "f(1)"}, "one number"),
@@ -234,6 +235,7 @@ def test_sympy_that_no_text_would_say_is_refused(indices, show, message):
 
 
 def test_a_word_that_is_defined_or_is_a_symbol_may_have_a_power():
+    assert Theorem({"m": "i"}, show="sum(i, price + t) >= 0").stated() == ["show S1: sum(i, price + t) >= 0"]
     assert Theorem(define={"SS": "t^2"}, show="SS^2 >= 0").stated()[-1] == "show S1: SS^2 >= 0"
     assert Theorem(show=sympy.Symbol("dx") ** 2 >= 0).stated() == ["show S1: dx^2 >= 0"]
     assert Theorem(show=sympy.IndexedBase("dx")[1] ** 2 >= 0).stated() == ["show S1: dx[1]^2 >= 0"]
