@@ -3,7 +3,7 @@
 import pytest
 from cases import MOTZKIN
 
-from symcert import InputError, SymcertError, Theorem, UndecidedError, transcript
+from symcert import InputError, SymcertError, Theorem, UndecidedError, read_table, transcript
 from symcert.exact import limits, printing
 from symcert.exact.reading import Reader
 from symcert.exact.region import Region
@@ -61,3 +61,9 @@ def test_a_long_number_under_a_function_is_read_back_in_the_same_form(written):
 def test_a_tower_of_powers_is_refused_before_it_is_too_long_to_print(written):
     with pytest.raises(InputError, match="2,000 others inside"):
         Reader(NAMES, functions=True).value(written)
+
+
+def test_a_blank_line_is_no_header(tmp_path):
+    (tmp_path / "t.csv").write_bytes(b"\r\0id,x,")
+    with pytest.raises(InputError):
+        read_table(tmp_path / "t.csv", header=True)["y"]

@@ -69,7 +69,7 @@ def find_start(grid: Grid, wanted: set[str], header: bool | None) -> Start | Non
         names = ["", *names]
     elif grid.separator == " " and _is_a_comment(names, body):
         names = names[1:]
-    elif header is not False and grid.separator:
+    elif header is not False and grid.separator and names:
         doubt = doubt or _doubt_of_row_names(grid.separator, names, body, wanted)
     found = len(wanted & set(map(folded, names)))
     even = sum(len(row) == len(names) for _, row in body)
