@@ -63,20 +63,20 @@ class Mark:
 def check(files: tuple[str, ...], problem: str | None, as_json: bool, **given: Any) -> int:
     """Judge certificates, and explain each rejection."""
     from symcert.explain.terminal import table
-    from symcert.files.certificates import load_problem
+    from symcert.files.certificates import load_task
 
     if given["output"] is not None:
         if len(files) > 1:
             raise InputError("-o saves one certificate, so give one file")
         require_outputs(given["output"], None, *files, problem, given["data"])
     given["gap"] = not_negative(given["gap"], "--gap")
-    required = None if problem is None else load_problem(problem).problem
+    task = None if problem is None else load_task(problem)
     marks = []
     for file in files:
         progress.report(file)
         marks.append(mark := Mark(file))
         try:
-            _judge(mark, required, given)
+            _judge(mark, task, given)
         except Exception as error:
             mark.status, mark.error = status_of(error)
         try:
@@ -91,10 +91,11 @@ def check(files: tuple[str, ...], problem: str | None, as_json: bool, **given: A
     return min((mark.status for mark in marks), key=list(_WORDS).index)
 
 
-def _judge(mark: Mark, required: Problem | None, given: dict[str, Any]) -> None:
+def _judge(mark: Mark, task: Certificate | None, given: dict[str, Any]) -> None:
     from symcert.explain.summaries import headline
     from symcert.model.standalone import Standalone
 
+    required = None if task is None else task.problem
     certificate = symcert.load(mark.file, required)
     if isinstance(certificate, Standalone):
         if required is not None or given["data"] is not None:
@@ -102,6 +103,9 @@ def _judge(mark: Mark, required: Problem | None, given: dict[str, Any]) -> None:
         mark.problem, mark.certificate, mark.verdict = str(certificate), certificate, symcert.check(certificate)
         mark.status, mark.statement = STATUS[mark.verdict.status], certificate.stated()
         return
+    if task is not None and task.claims:
+        claims = dict.fromkeys([*certificate.claims, *task.claims])
+        certificate = certificate.replace(claims=list(claims), hints=[*certificate.hints, *task.hints])
     mark.problem = headline(certificate)
     problems = [] if required is None else [required]
     if given["data"] is not None:

@@ -51,6 +51,16 @@ def load_problem(path: disk.FileName) -> Certificate:
     return _from_mps(path) if disk.suffix(path) in MPS_SUFFIXES else _read(path, _without_solution)
 
 
+def load_task(path: disk.FileName) -> Certificate:
+    """What a file asks of other answers: its problem, and its claims unless those are about a solution of its own."""
+
+    def task(root: dict[str, Any]) -> Certificate:
+        posed = _without_solution(root)
+        return Certificate(posed.problem) if _has_solution(root) else posed
+
+    return _from_mps(path) if disk.suffix(path) in MPS_SUFFIXES else _read(path, task)
+
+
 def _whole(root: dict[str, Any], problem: Problem | None) -> Any:
     if problem is not None:
         root = _with_bare_solution(root, problem)

@@ -111,6 +111,14 @@ def test_failures_in_json_and_the_closing_table(run):
     assert lines[-1] == "1 proved, 1 rejected, 1 unusable"
 
 
+def test_the_claims_of_a_task_are_asked_of_each_answer(run):
+    task = "symcert: 1\nproblem: {kind: program, variables: [x], minimize: (x - 2)^2}\n"
+    Path("answer.yaml").write_text("values: {x: 2}\nmultipliers: {}\n")
+    for ending, status in ("claims: [x >= 5]", 1), ("claims: [x >= 1]", 0), ("claims: [x >= 5]\nsolution: {}", 0):
+        Path("posed.yaml").write_text(task + ending)
+        assert run("check answer.yaml --problem posed.yaml")[0] == status
+
+
 def test_completing(run):
     assert "--complete" in run("check heights.yaml")[1]
     status, out, _ = run("check --complete heights.yaml -o whole.yaml")
