@@ -217,6 +217,10 @@ def test_sympy_states_the_same_theorem_as_text(keys, stated):
         ({"m": "i", "n": "j"}, Eq(Sum(x[j], (j, 1, i), (i, 1, m)), m * Sum(x[j], (j, 1, i))), "up to the index i"),
         ({"m": "i j"}, Eq(Sum(1, (j, 1, i)), m), "up to the index i"),
         ({"m": "i", "n": "j"}, Eq(Sum(1, (i, 1, n)), m), "declared in the range m"),
+        ({"a": "i"}, Sum(1, (i, 1, m)) <= a, "use one name"),
+        (None, Sum(x[i], (i, 1, sympy.Symbol("m", nonnegative=True))) > 0, "never empty"),
+        (None, Sum(x[i], (i, 1, sympy.Symbol("m", negative=True))) > 0, "never empty"),
+        (None, sympy.Function("exp")(a) > 0, "cannot be called exp"),
         (None, Implies(Implies(a > 0, b > 0), b > 0), "cannot use"),
         (None, Implies(a > 0, b > 0) & (c > 0), "cannot use"),
         (None, (a > 0) | (b > 0), "cannot use"),
@@ -251,3 +255,8 @@ def test_text_about_indices_does_not_go_with_a_sum_from_zero(assume):
     with pytest.raises(InputError, match="count from 1"):
         Theorem(assume=assume, show=Sum(x[i], (i, 0, m - 1)) >= m)
     assert Theorem(assume="t > 0", show=Sum(x[i], (i, 0, m - 1)) >= m).stated()[-1] == "show S1: sum(i, x[i]) >= m"
+
+
+def test_text_cannot_name_a_size_that_its_range_has_replaced():
+    with pytest.raises(InputError, match="use one name"):
+        Theorem({"points": "i"}, assume="m < 0", show=Sum(1, (i, 1, m)) >= 1)

@@ -47,6 +47,7 @@ class Translation:
         found |= self._nest(formulas)
         if self.from_zero and self.counts:
             raise InputError("ranges count from 1 here, which matters to this theorem: write each sum over (i, 1, m)")
+        self._require_one_name_for_each_size(_typed(formulas))
         if self.signs:
             assume = found["assume"]
             if isinstance(assume, dict):
@@ -64,6 +65,8 @@ class Translation:
             size = last - first + 1
             if first not in (0, 1) or not size.is_Symbol:
                 raise InputError(f"{letter} must run from 1 to a symbol m, or from 0 to m - 1; not {first} to {last}")
+            if size.is_nonpositive or (size.is_nonnegative and not size.is_positive):
+                raise InputError(f"a range is never empty, so declare {size} positive, or give it no sign")
             self.from_zero |= first == 0
             declared = next((name for name, letters in self.ranges.items() if letter.name in letters), None)
             name = self.sizes.setdefault(size.name, declared or size.name)
@@ -78,6 +81,13 @@ class Translation:
                 raise InputError(f"a sum runs up to the index {size}, but a theorem has only sums over a whole range")
             if size != name and size in self.ranges:
                 raise InputError(f"a sum runs up to {size}, but its letter is declared in the range {name}")
+
+    def _require_one_name_for_each_size(self, texts: list[str]) -> None:
+        """A range takes the place of an upper limit only in sympy, and only if it is no other symbol there."""
+        words = {word for text in texts for word in re.findall(NAME, text)}
+        for size, name in self.sizes.items():
+            if size != name and (name in self.symbols or size in words):
+                raise InputError(f"a sum runs up to {size}, but its range is called {name}; use one name for both")
 
     def _nest(self, given: Any) -> Any:
         if isinstance(given, Mapping):
@@ -141,6 +151,8 @@ class Translation:
         if kind == "Exp1":
             return Call("exp", (ONE,))
         if type(type(given)).__name__ == "UndefinedFunction":
+            if kind in (*_FUNCTIONS.values(), "sqrt", "sum", "ln"):
+                raise InputError(f"an arbitrary function cannot be called {kind}; use sympy's own, or another name")
             return self._signed(Call(self._spelled(kind), tuple(map(self._tree, given.args))), given)
         if kind in _FUNCTIONS:
             return Call(_FUNCTIONS[kind], tuple(map(self._tree, given.args)))
