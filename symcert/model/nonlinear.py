@@ -12,7 +12,7 @@ from symcert.exact.grammar import parse
 from symcert.exact.lists import is_list, is_sympy
 from symcert.exact.printing import text
 from symcert.exact.reading import Reader, comparisons, reading
-from symcert.exact.relations import Relation
+from symcert.exact.relations import Relation, restricted
 from symcert.exact.syntax import (
     Comparison,
     Name,
@@ -20,6 +20,7 @@ from symcert.exact.syntax import (
     Number,
     Sum,
     Tree,
+    children,
     from_sympy,
     mapped,
 )
@@ -80,9 +81,10 @@ class NonlinearProgram(NamedVariables):
             self.row_names = tuple(self.comparisons)
             self._rows = tuple(_constraint(reader, *item) for item in self.comparisons.items())
         with inside("bounds"):
-            edges = _bounds(reader, self.names, {} if bounds is None else bounds)
+            self._edges = tuple(_bounds(reader, self.names, {} if bounds is None else bounds))
         with inside("domain"):
-            self.domain_comparisons = (*edges, *_domain(reader, domain))
+            self._stated_domain = tuple(_domain(reader, domain))
+        self.domain_comparisons = (*self._edges, *self._stated_domain)
         self.domain = tuple(reader.relation(replace(one, written=written(one))) for one in self.domain_comparisons)
         self._obligations = tuple(dict.fromkeys(r for r in reader.obligations if names(r.value) & set(self.names)))
         self._close(reader, assume, self.names)
@@ -132,7 +134,11 @@ class NonlinearProgram(NamedVariables):
             self.sense: written(self.objective_tree),
             "constraints": {name: written(comparison) for name, comparison in self.comparisons.items()},
         }
-        return found | ({"domain": [*map(written, self.domain_comparisons)]} if self.domain else {})
+        bounds: dict[str, list[str]] = {}
+        for edge in self._edges:
+            bounds.setdefault(written(edge.left), ["-inf", "inf"])[edge.operator == "<="] = _alone(edge.right)
+        optional = {"bounds": bounds, "domain": [*map(written, self._stated_domain)]}
+        return found | {key: item for key, item in optional.items() if item}
 
     def statement(self) -> dict[str, Any]:
         """Each constraint stands as g <= 0 or h == 0, however it was written."""
@@ -142,6 +148,7 @@ class NonlinearProgram(NamedVariables):
         return super().statement() | {"kind": self.kind_in_files} | own | rows
 
     def subs(self, *mapping: Any, **named: Any) -> Self:
+        """What the family asked of the variables stays: x^a needs x > 0, though x^3 would not."""
         point = self.at(*mapping, **named)
         numbers = {name: parse(str(number)) for name, number in point.items()}
 
@@ -151,9 +158,16 @@ class NonlinearProgram(NamedVariables):
         rewritten = self._with(
             objective_tree=_with_numbers(self.objective_tree, numbers),
             comparisons={name: both_sides(comparison) for name, comparison in self.comparisons.items()},
-            domain_comparisons=tuple(map(both_sides, self.domain_comparisons)),
+            _edges=tuple(map(both_sides, self._edges)),
+            _stated_domain=tuple(map(both_sides, self._stated_domain)),
         )
-        return Problem.subs(rewritten, point)
+        program = Problem.subs(rewritten, point)
+        asked = restricted(self._obligations, point)
+        lost = [str(one) for one in asked if self.form.moves(one.value) and one not in program.form.within]
+        if not lost:
+            return program
+        domain = [*map(written, program._stated_domain), *dict.fromkeys(lost)]
+        return program.replace(domain=domain).obliged(obligations=program.obligations)
 
     def __str__(self) -> str:
         words = f"program with {counted(len(self.names), 'variable')} and {counted(len(self._rows), 'constraint')}"
@@ -199,6 +213,11 @@ def _bounds(reader: Reader, variables: tuple[str, ...], given: Any) -> list[Comp
                     reader.value(bound)
                     found.append(Comparison(Name(name), operator, _tree(reader, bound)))
     return found
+
+
+def _alone(bound: Tree) -> str:
+    """Without brackets, 18 - 24 and 1/2/24 would be refused as a range and a date."""
+    return f"({written(bound)})" if len(children(bound)) > 1 else written(bound)
 
 
 def _constraint(reader: Reader, name: str, comparison: Comparison) -> Constraint:

@@ -11,7 +11,7 @@ from cases import broken
 from flint import fmpq
 from formulas import NOISE, high_precision, random_formula
 
-from symcert import Certificate, InputError, Program, check, complete, diagnose, load, prove, save
+from symcert import Certificate, InputError, Program, check, complete, diagnose, load, prove, save, solve
 from symcert.exact import limits, satisfy
 from symcert.exact.printing import text
 from symcert.exact.reading import Reader
@@ -430,3 +430,25 @@ def test_a_root_without_brackets_is_refused(objective):
 def test_neither_of_two_objectives_is_ignored():
     with pytest.raises(InputError, match="exactly one"):
         Program(["x"], minimize="exp(x)", maximize="log(x)", domain="x > 0")
+
+
+@pytest.mark.parametrize(
+    ("changes", "best"),
+    [({"bounds": {"x": [-1, 3]}}, 0), ({"bounds": {}}, 0), ({"bounds": {"x": [4, 5]}}, 4), ({"domain": ["x < 5"]}, 1)],
+)
+def test_bounds_and_domain_are_replaced_apart(changes, best, tmp_path):
+    """exp(x) − x falls up to 0 and then rises."""
+    save(Program(["x"], minimize="exp(x) - x", bounds={"x": [1, "inf"]}, domain="x > -7"), tmp_path / "p.yaml")
+    assert solve(load(tmp_path / "p.yaml").problem.replace(**changes)).values == {"x": best}
+
+
+def test_an_instance_keeps_the_domain_that_an_exponent_gave_its_family():
+    family = Program(["x"], minimize="x^a - a*x", bounds={"x": ["-a", "a"]}, parameters=["a"], assume=["a > 1"])
+    answer = Certificate(family, values={"x": 1})
+    assert check(answer.subs(a=3)).proved  # though x³ − 3x is lower at −3
+    assert str(family.subs(a=3)).endswith("x >= -3, x <= 3, x > 0")
+
+
+def test_a_bound_is_no_range_once_numbers_are_put_in():
+    family = Program(["x"], minimize="exp(x)", bounds={"x": ["a - b", None]}, parameters=["a", "b"])
+    assert solve(family.subs(a=18, b=24)).values == {"x": -6}
