@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from symcert.exact import arrays
 from symcert.exact.column import BRIEFLY, Column
 from symcert.model.solution import Keys
 
@@ -25,10 +24,10 @@ def net_outflow(m: int, pairs: Keys, multipliers: Column) -> Column:
     """Σ_j λ_ij − Σ_j λ_ji at each point i: the difference of its weighted degrees in the flow graph."""
     if not len(multipliers):  # which spares a small check the import of networkx
         return Column([0] * m)
+    if len(multipliers) > GRAPH_EDGES:
+        starts, ends = pairs
+        return multipliers.sum_by(starts, m) - multipliers.sum_by(ends, m)
     amounts, scale = multipliers.scaled(BRIEFLY)
-    if len(amounts) > GRAPH_EDGES:
-        outflow, inflow = (Column.unscaled(arrays.sums(amounts, ends, m), scale) for ends in pairs)
-        return outflow - inflow
     graph, net = flow_graph(pairs, amounts.tolist()), [0] * m
     for point, outflow in graph.out_degree(weight="weight"):
         net[point - 1] = outflow - graph.in_degree(point, weight="weight")

@@ -193,6 +193,17 @@ def test_the_graph_and_the_columns_give_one_balance(edges, monkeypatch):
     assert net.values() == (amounts.sum(axis=1) - amounts.sum(axis=0)).tolist()
 
 
+def test_a_few_long_multipliers_do_not_lengthen_all_the_others(monkeypatch):
+    m, long, scaled, lengths = 100, 7**5000, Column.scaled, []
+    monkeypatch.setattr(Column, "scaled", lambda column, *spare: lengths.append(len(column)) or scaled(column, *spare))
+    pairs = np.triu_indices(m, 1)
+    into_the_last = Fraction(long + 1, long)
+    multipliers = Column([long + 1 if j == m - 1 else 1 for j in pairs[1]], [3, long], pairs[1] // (m - 1))
+    net = fractions(flow.net_outflow(m, pairs, multipliers))
+    assert net == [*(Fraction(m - 2 - 2 * i, 3) + into_the_last for i in range(m - 1)), (1 - m) * into_the_last]
+    assert max(lengths) <= 2 * m
+
+
 def test_a_long_list_of_failures_is_cut_but_counted():
     m = 1200
     verdict = check(Certificate(Density(range(1, m + 1)), heights=[f"1/{m}"] * m, multipliers=[-1] * m))
