@@ -78,19 +78,24 @@ def _digits(values: Array, exponents: Array, bits: int) -> Array:
     """A row for each digit after the point of values / 2^exponents, with the values' signs."""
     count = max(-(-exponents.max() // bits), 1)
     sizes = abs(values) << (bits * count - exponents)
-    later = (sizes >> (bits * k) & (2**bits - 1) for k in reversed(range(count - 1)))
-    return np.asarray(np.array([sizes >> (bits * (count - 1)), *later], np.int64) * np.sign(values).astype(np.int64))
+    width = bits // 8
+    octets = b"".join(int(size).to_bytes(width * (count + 1), "big") for size in sizes)
+    table = np.frombuffer(octets, np.uint8).reshape(len(values), count + 1, width) @ 256 ** np.arange(width)[::-1]
+    table[:, 1] += table[:, 0] << bits  # a value may be 1, which has a digit before the point
+    return np.ascontiguousarray(table[:, 1:].T * np.sign(values).astype(np.int64))
 
 
 def _expansion(stacked: sparse.csr_array, right: Array, bits: int, ordering: str) -> Iterator[Array]:
     """Signed digits of the solution, without end. The residual is kept as rows of digits that are never carried.
 
     `stacked` has the matrix of first digits, then that of second digits, and so on; `right` has a row for each digit.
+    Those rows enter the residual one at a time, so that a long right side does not slow every step.
     """
     size, base = stacked.shape[1], 2**bits
     count, worth = stacked.shape[0] // size, 1 / float(base) ** np.arange(2 * NOISE // bits)
-    residual = np.zeros((max(count, len(right), len(worth)) + 1, size), np.int64)
-    residual[: len(right)] = right
+    depth = max(count, len(worth)) + 1
+    residual, later = np.zeros((depth, size), np.int64), iter(right[depth:])
+    residual[: len(right)] = right[:depth]
     rough = sum(stacked[k * size : (k + 1) * size] * unit for k, unit in enumerate(worth[:count]))
     try:
         factors = splu(sparse.csc_array(rough), ordering, relax=1)
@@ -99,6 +104,7 @@ def _expansion(stacked: sparse.csr_array, right: Array, bits: int, ordering: str
     while True:
         residual[0] = residual[0] * base + residual[1]  # move the point one digit to the right
         residual[1:-1] = residual[2:]
+        residual[-1] = next(later, 0)
         estimate = factors.solve(worth @ residual[: len(worth)])
         if not abs(estimate).max() < 8 * base:  # so the last digit was far off, and the errors would grow
             raise IllConditionedError
