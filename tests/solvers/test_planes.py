@@ -275,6 +275,25 @@ def test_a_cut_that_is_slack_is_sifted_out(monkeypatch):
     assert heights(Regression(range(5), [0, 3, 0, 3, 9]), too_many) == [1, 1, 1, 3, 9]
 
 
+@pytest.mark.parametrize(
+    ("y", "expected"),
+    [
+        ([0, 7, 0, 7, 0], [fmpq(14, 5)] * 5),  # the mean
+        ([0, 1, 0, 10, 6], [0, 1, fmpq(7, 3), fmpq(16, 3), fmpq(25, 3)]),  # the best line for the last three
+    ],
+)
+def test_cuts_that_the_hint_lacks_are_sifted_in(y, expected, monkeypatch):
+    """The hint has one cut, which in the second case is slack. No exact correction may be needed."""
+    monkeypatch.setattr(active_set, "MANY", 1)
+    monkeypatch.setattr(active_set._ActiveSet, "_advance", lambda *_: pytest.fail("the hint needed a correction"))
+
+    def too_few(objective):
+        one = {"cuts": np.array([[1, 0, 2]]), "signs": np.array([1]), "multipliers": np.array([1e-3])}
+        return [replace(next(hints(objective)), **one)]
+
+    assert heights(Regression(range(5), y), too_few) == expected
+
+
 def test_a_gap_needs_no_exact_solve_on_a_grid_that_single_precision_has_bent(monkeypatch):
     monkeypatch.setattr(planes, "minimise", lambda *_: pytest.fail("the exact solve was needed"))
     rng = np.random.default_rng(75)

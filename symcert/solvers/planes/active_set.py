@@ -2,6 +2,7 @@
 
 A round ends at the best fit on which the active cuts are tight, with multipliers >= 0. Its loss is a lower bound
 on the optimum and depends on that set of cuts alone. Each round raises it, so no set comes twice.
+In a large fit the first few rounds may be helped by floats, which promise no such thing.
 """
 
 from collections.abc import Iterable
@@ -33,6 +34,7 @@ from symcert.solvers.scaling import integers
 FIRST_PRIME = 2**61
 PATIENCE = 60  # corrections that a hint is worth
 MANY = 1500  # points, from which a correction in floats is worth trying first
+SIFTED_ROUNDS = 3  # that may start with corrections in floats
 FEW = 30  # cuts, up to which the dense method is the faster
 
 
@@ -50,9 +52,14 @@ def minimise(shape: Heights, objective: Objective, hints: Iterable[Hint]) -> Sol
     return _ActiveSet(shape, objective, hint, inf).run()
 
 
+def _is_worth_sifting(shape: Heights, hint: Hint) -> bool:
+    """Whether exact corrections would be dear, and doubles have been precise enough so far."""
+    return hint.bits <= Doubles.bits and shape.count >= MANY and hint.is_finite()
+
+
 def _sifted(shape: Heights, hint: Hint) -> Hint:
-    """Without the cuts that floats can rule out, if exact corrections would be dear."""
-    if hint.bits > Doubles.bits or shape.count < MANY or not hint.is_finite():
+    """Without the cuts that floats can rule out."""
+    if not _is_worth_sifting(shape, hint):
         return hint
     cuts, true = shape.exactly(hint.cuts, hint.signs)
     if not len(cuts) or not true.all():
@@ -70,10 +77,12 @@ class _ActiveSet:
 
     def __init__(self, shape: Heights, objective: Objective, hint: Hint, patience: float) -> None:
         self.shape, self.sites, self.hull, self.patience = shape, shape.sites, Hull(shape.sites, hint.bases), patience
-        self.cuts, self.multipliers = rounded_cuts(shape, hint, objective.force * self.sites.weight_scale)
+        self.hint, self.unit = hint, objective.force * self.sites.weight_scale
+        self.cuts, self.multipliers = rounded_cuts(shape, hint, self.unit)
         self.primes = (n for n in count(FIRST_PRIME) if fmpz(n).is_prime())
 
     def run(self) -> Solution:
+        siftings = SIFTED_ROUNDS if _is_worth_sifting(self.shape, self.hint) else 0
         while True:
             heights = self._settle()
             planes, violated = self.hull.descend(heights)
@@ -84,6 +93,25 @@ class _ActiveSet:
             self._spend(len(violated))
             self.cuts += violated
             self.multipliers = Column.joined(self.multipliers, Column([0] * len(violated)))
+            if siftings:
+                siftings -= 1
+                self._sift(heights)
+
+    def _sift(self, heights: Column) -> None:
+        """Drop the cuts that floats find the new ones to displace, and make the multipliers short again.
+
+        Each exact correction would drop just one, and lengthen the multipliers for the next.
+        """
+        cuts, weights, (tops, scale) = self.cuts, self.sites.weights, integers(heights)
+        signs = Column(cuts.coefficients[:, 0]).signs()
+        own = Column(abs(cuts.coefficients[:, 0]))  # in floats each cut is divided by this
+        values = to_floats(Column(cuts.values(tops), [scale]) / own * (weights.max() / self.unit))
+        sizes = to_floats(self.multipliers * own / self.unit)
+        sizes[sizes == 0] = sizes[sizes > 0].min(initial=1) / 10**6  # a cut with none would be dropped
+        with np.errstate(all="ignore"):
+            kept, sizes = sifted(cuts, sizes, values, Doubles.ratios(weights, weights.max()))
+        hint = replace(self.hint, cuts=cuts.sites[kept], signs=signs[kept], multipliers=sizes)
+        self.cuts, self.multipliers = rounded_cuts(self.shape, hint, self.unit)
 
     def _settle(self) -> Column:
         """Drop cuts until the rest can all be tight with positive multipliers, and give those heights.

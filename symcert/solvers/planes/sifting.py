@@ -31,7 +31,7 @@ def sifted(cuts: Cuts, multipliers: Array, values: Array, weights: Array) -> tup
         except RuntimeError:
             break
         falls = -change / multipliers[basic]
-        if not falls.max() > 1:
+        if not falls.max(initial=0) > 1:
             break
         multipliers[basic] += change / falls.max()
         kept = kept[(kept != basic[falls.argmax()]) & (multipliers[kept] > 0)]
