@@ -13,7 +13,7 @@ from cases import SHAPES, UNEQUAL, broken, fractions, random_problem, unequal
 
 from symcert import Certificate, InputError, Program, Regression, check, decimals, load, save, solve, template
 from symcert.files import disk
-from symcert.files.certificates import load_problem
+from symcert.files.certificates import load_problem, load_task
 from symcert.files.saving import tree
 from symcert.files.templates import KINDS
 
@@ -307,3 +307,15 @@ def test_an_unknown_key_is_answered_with_the_keys_of_its_own_kind(tmp_path):
     with pytest.raises(InputError, match=r"unknown key 'whole'.*variables") as refusal:
         load(tmp_path / "p.yaml")
     assert "weights" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(("ending", "claims"), [("", 1), ("solution: {values: {x: 2}}", 0)])
+def test_a_task_keeps_its_claims_unless_it_has_a_solution(ending, claims, tmp_path):
+    problem = "problem: {kind: program, variables: [x], minimize: (x - 2)^2}"
+    (tmp_path / "task.yaml").write_text(f"symcert: 1\n{problem}\nclaims: [x >= 1]\n{ending}")
+    assert len(load_task(tmp_path / "task.yaml").claims) == claims
+
+
+def test_a_task_may_be_an_mps_file(tmp_path):
+    (tmp_path / "task.mps").write_text("ROWS\n N cost\nCOLUMNS\n v cost 3\nENDATA\n")
+    assert solve(load_task(tmp_path / "task.mps").problem).values == {"v": 0}

@@ -221,6 +221,10 @@ def test_a_footer_of_numpy_leaves_its_header_readable(footer, tmp_path):
         assert table(tmp_path, f"# x y\n0.1 1234.5\n2 0.25\n-3 7\n# {footer}\n", ["y"]) == [Y]
 
 
+def test_a_mark_that_starts_every_row_is_no_footer(tmp_path):
+    assert table(tmp_path, "mark x y\n# 0.1 1234.5\n# 2 0.25\n# -3 7\n") == [X, Y]
+
+
 @pytest.mark.parametrize("comments", ["# 7\n", "# x y\n# 7 3\n\n"])
 def test_comments_above_a_table_without_a_header_are_no_data(comments, tmp_path):
     assert table(tmp_path, "# a,5\n# b,7\n", ["2"], header=False) == [[5, 7]]

@@ -158,6 +158,7 @@ def test_a_definition_that_has_no_plain_meaning_is_refused(define, message):
         ({"show": [{"that": "0 < 1", "label": "t ≥ 9"}]}, "a colon or a relation"),
         ({"indices": {"edges": "e"}, "show": "2e-1 < 1"}, "ambiguous"),
         ({"define": {"h(e)": "2e-1"}, "show": "h(5) < 1"}, "ambiguous"),
+        ({"indices": {"m": "i"}, "show": "m*ax^2 >= 0"}, r"write a\*x"),
         ({"define": ["L"]}, "what they stand for"),
         ({"show": []}, "nothing to show"),
         ({"show": [["t > 0"]]}, "one formula"),
