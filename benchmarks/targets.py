@@ -14,7 +14,7 @@ from benchmarks.measure import Bench, Task
 from benchmarks.one_dimension import LISWET, liswet, log_likelihood, observations, piqp_chord_form, scipy_density
 from benchmarks.tables import conclusion, figure, heading, row, seconds
 
-Pair = tuple[str, Task, Task]
+type Pair = tuple[str, Task, Task]
 """A name, the work that is judged, and the work that it is compared with."""
 
 VARIANTS: list[dict[str, Any]] = [

@@ -17,7 +17,7 @@ from benchmarks.measure import Bench, Task
 from benchmarks.one_dimension import observations
 from benchmarks.tables import figure, heading, row, seconds
 
-Feature = Callable[[int, int, Path], Task]
+type Feature = Callable[[int, int, Path], Task]
 """Prepares its task from a size, a seed and a scratch folder."""
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-Key = str | int
+type Key = str | int
 """One step into a certificate's tree: a key, or a position in a list counted from 0."""
 
 on_command_line = ContextVar("on_command_line", default=False)

@@ -120,7 +120,7 @@ def mps(data, folder):
     problem = load(path).problem
     try:
         best = solve(problem, "fast")
-    except (InputError, UndecidedError):
+    except InputError, UndecidedError:
         return
     except SymcertError as error:
         raise AssertionError("the solver failed") from error

@@ -1,7 +1,5 @@
 """A file as a command takes it, with any numbers that `--set` gives its parameters."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import click

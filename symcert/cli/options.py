@@ -7,7 +7,7 @@ import click
 
 from symcert.errors import InputError, inside
 
-Decorator = Callable[[Any], Any]
+type Decorator = Callable[[Any], Any]
 
 
 def options(*decorators: Decorator) -> Decorator:

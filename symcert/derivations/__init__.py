@@ -4,8 +4,6 @@ The kernel checks whatever they return, so a fault here can lose an answer but c
 counted, never timed, so an answer does not depend on the machine.
 """
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from symcert.derivations.examples import Examples

@@ -3,8 +3,6 @@
 The kernel does none of it. So each rewriting is a multiple of a law, and a witness gets the terms that undo them.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from flint import fmpq

@@ -1,7 +1,5 @@
 """The terms that a witness might have. Each monomial in sight asks for the multiples of facts that contain it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import islice
 

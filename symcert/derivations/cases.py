@@ -1,7 +1,5 @@
 """Where to tell cases apart. A split is a pair s, t, whose cases are s <= t and s > t."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from symcert.derivations.evident import Evident
@@ -9,7 +7,7 @@ from symcert.derivations.order import Order
 from symcert.exact.syntax import Call, Comparison, Tree
 from symcert.model.theorems.terms import ZERO, Position, free
 
-Split = tuple[Tree, Tree]
+type Split = tuple[Tree, Tree]
 
 
 def likely_splits(parts: list[Tree], evident: Evident) -> Iterator[Split]:

@@ -1,7 +1,5 @@
 """Signs that need no search: a multiple of one fact, or a sum of products of atoms whose signs are stated."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache

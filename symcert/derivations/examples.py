@@ -3,8 +3,6 @@
 It makes trials at one size after another. What it finds is then made smaller and plainer, so as to be checked by hand.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Which instances of the laws to try, given the values of functions that a goal and its facts mention."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import combinations, permutations
 

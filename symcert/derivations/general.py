@@ -1,7 +1,5 @@
 """Where to cite a fact that holds for all real numbers: at values that turn its calls into those in sight."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,7 +15,7 @@ from symcert.kernel.theorems.sums import Form, added, form_of, multiplied, scale
 from symcert.model.theorems.scope import Scope
 from symcert.model.theorems.terms import ONE, ZERO, Statement, as_sum, free, put, slack
 
-Values = dict[str, Tree]
+type Values = dict[str, Tree]
 
 _SIGHT, _TRIED, _KEPT = 12, 600, 30
 """Calls that are matched, assignments that are looked at, and instances of one fact."""

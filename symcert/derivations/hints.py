@@ -1,7 +1,5 @@
 """What a step says under `by`: a rule to start with, the facts that matter, and terms of the witness."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """The search for one witness: gather terms round by round, and ask a linear program for their coefficients."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property

@@ -1,7 +1,5 @@
 """A claim about the last member of a range, from the same claim about every member, which induction may give."""
 
-from __future__ import annotations
-
 from symcert.exact.syntax import Call, Name, Sum, Tree
 from symcert.model.theorems.scope import Scope
 from symcert.model.theorems.terms import ZERO, put, sum_over

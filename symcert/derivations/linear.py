@@ -1,7 +1,5 @@
 """Coefficients with which some columns add up to a target. They are exact, though floats may pick the columns."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress

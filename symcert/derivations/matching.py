@@ -1,7 +1,5 @@
 """Where a monomial of a fact divides another monomial. A wrong match only wastes time: every term is expanded anew."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
@@ -12,7 +10,7 @@ from symcert.kernel.theorems.sums import ENTRY, LETTER, Atom, Monomial, form_of,
 from symcert.model.theorems.scope import Scope
 from symcert.model.theorems.terms import Position, put
 
-Assignment = dict[str, Position]
+type Assignment = dict[str, Position]
 
 STEPS = 2000
 """Of the search for the ways to match one monomial. A power of a sum has one for each order of its factors."""

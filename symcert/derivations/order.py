@@ -1,7 +1,5 @@
 """Relations between indices, such as i + 1 <= m. They are asked so often that shortest paths decide them first."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from contextlib import suppress
 from itertools import permutations, product

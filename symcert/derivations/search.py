@@ -1,7 +1,5 @@
 """The search for a derivation: which rule to try, and in what order."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """Canonical forms as terms that a person would write."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress

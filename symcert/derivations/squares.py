@@ -3,8 +3,6 @@
 A monomial Σ W h₁² gives W and the half h₁. Any other monomial, divided by W h₁, gives a half h₂ to go with it.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field

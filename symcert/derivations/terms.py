@@ -1,7 +1,5 @@
 """The pieces from which a witness is put together."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -61,7 +59,7 @@ class Term:
         return found
 
 
-Combination = list[tuple[fmpq, Term]]
+type Combination = list[tuple[fmpq, Term]]
 
 
 def witness(combination: Iterable[tuple[fmpq, Term]], goal: Goal) -> Tree:

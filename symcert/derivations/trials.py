@@ -4,8 +4,6 @@ Some names, in which every equation is linear, are left to be solved for. The ot
 linear program then moves the former as little as it must from random numbers of their own.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from random import Random
 from typing import Any

@@ -4,15 +4,15 @@ Machine integers wrap round silently. So each function here keeps a machine resu
 shows that it has not.
 """
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from flint import fmpz
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
+type Array = NDArray[Any]
 """Of int64, or of objects."""
-Index: TypeAlias = NDArray[np.intp]
+type Index = NDArray[np.intp]
 
 _SAFE = 2**62 - 1
 """The sum or difference of two numbers of at most this size is a machine integer."""

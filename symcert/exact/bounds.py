@@ -1,7 +1,5 @@
 """Lower and upper bounds on the entries of a vector."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

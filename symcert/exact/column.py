@@ -4,10 +4,8 @@ Answers have thousands of digits and data a million rows, so a column never canc
 It holds numerators over a few shared denominators, and leaves the arithmetic on them to `arrays`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import Any, TypeAlias, overload
+from typing import Any, overload
 
 import numpy as np
 from flint import fmpq, fmpz
@@ -19,7 +17,7 @@ from symcert.exact.arrays import Index as Index
 from symcert.exact.arrays import distinct as distinct
 from symcert.exact.values import ONE, RationalFunction, Value
 
-Operand: TypeAlias = "Column | Value | fmpz | int"
+type Operand = Column | Value | fmpz | int
 
 _PRIME = 2**61 - 1
 """Long denominators are looked up by their remainder on division by this, since hashing them is slow."""

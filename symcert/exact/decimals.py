@@ -1,7 +1,5 @@
 """Floats, read on request as the decimals that they print as."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """Columns of rational numbers, any of which may be infinite."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Our own grammar, from text to the trees of `syntax.py`. Text is never evaluated as Python."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from typing import NoReturn

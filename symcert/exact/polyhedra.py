@@ -6,8 +6,6 @@ direction r, which can be added to p without end, as (r, 0). Either belongs to t
 with every site is at most 0.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -19,7 +17,7 @@ from symcert.exact.column import Array, Column, Index, dot
 from symcert.exact.extended import Extended
 from symcert.exact.screen import not_surely_negative
 
-Vectors = Sequence[Column]
+type Vectors = Sequence[Column]
 """Some vectors, as one column for each coordinate."""
 
 _TARGETS, _PAIRS = 2048, 2**22

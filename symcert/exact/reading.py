@@ -1,7 +1,5 @@
 """The door: whatever a user gives as a value or a relation becomes an exact one here, or is refused."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager

@@ -5,14 +5,11 @@ relations that it shows cannot all hold. A relation that holds at a point is def
 is a real number.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from math import prod
-from typing import TypeAlias
 
 from flint import fmpq
 
@@ -21,7 +18,7 @@ from symcert.exact import roots
 from symcert.exact.relations import ANY_SIGN, SIGNS, Outside, Premise, Relation, Signs, domain, values_in
 from symcert.exact.values import ONE, ZERO, RationalFunction, Value, functions, names, sign
 
-Premises: TypeAlias = frozenset[Premise]
+type Premises = frozenset[Premise]
 
 
 class WitnessError(SymcertError):

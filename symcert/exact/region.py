@@ -1,7 +1,5 @@
 """The set of parameter values that some assumptions allow. Without parameters it is a single point."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace

@@ -1,10 +1,7 @@
 """A relation says that a value has one of some signs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 from flint import fmpq
 
@@ -23,7 +20,7 @@ from symcert.exact.values import (
     terms,
 )
 
-Signs: TypeAlias = frozenset[int]
+type Signs = frozenset[int]
 
 ANY_SIGN = frozenset({-1, 0, 1})
 SIGNS = {
@@ -85,7 +82,7 @@ class Outside:
         return not all(relation.holds(point) for relation in self.case)
 
 
-Premise: TypeAlias = Relation | Outside
+type Premise = Relation | Outside
 
 
 def is_linear(relation: Relation) -> bool:

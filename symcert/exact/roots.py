@@ -4,8 +4,6 @@ The real roots of their factors cut the line into points and open intervals. No 
 these cells, so one sample from each cell shows every combination of signs that occurs.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache

@@ -6,7 +6,7 @@ proposes a point, at which the premises are then evaluated, or a refutation, whi
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
@@ -17,8 +17,7 @@ from symcert.exact.refutations import Cells, Clash, Refutation, known_signs, req
 from symcert.exact.relations import Outside, Premise, Relation, domain, restricted, values_in
 from symcert.exact.values import RationalFunction, Value, functions, names
 
-T = TypeVar("T")
-Point: TypeAlias = dict[str, Any]
+type Point = dict[str, Any]
 """For each name a constant `Value`, or a `Root`."""
 
 
@@ -65,7 +64,7 @@ def clash(premises: Sequence[Premise]) -> Clash | None:
     return None
 
 
-def in_groups(
+def in_groups[T](
     items: Iterable[T], names_of: Callable[[T], frozenset[str]]
 ) -> list[tuple[frozenset[str], tuple[T, ...]]]:
     """Some items in the smallest groups that share no name. Each group comes with its names."""

@@ -1,7 +1,5 @@
 """Sparse matrices of exact values."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -10,7 +8,7 @@ import numpy as np
 from symcert.exact.column import Column, Index
 from symcert.exact.values import Value
 
-Triples = tuple[Index, Index, Column]
+type Triples = tuple[Index, Index, Column]
 """Some entries of a matrix: their rows, their columns and their values."""
 
 

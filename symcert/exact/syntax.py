@@ -3,12 +3,10 @@
 Everything that reads a formula starts from this tree: values, programs, claims, theorems and their printing.
 """
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
 from flint import fmpz
 
@@ -67,7 +65,7 @@ class Power:
     exponent: Tree
 
 
-Tree: TypeAlias = Number | Name | Call | Sum | Negative | Product | Reciprocal | Power
+Tree = Number | Name | Call | Sum | Negative | Product | Reciprocal | Power
 
 
 @dataclass(frozen=True, slots=True)

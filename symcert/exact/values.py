@@ -8,28 +8,26 @@ Simplifying may extend a value to points where it had none, as cancelling a pole
 So whoever reads a value keeps the obligations of what was written.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from hashlib import sha256
 from math import prod
-from typing import Any, TypeAlias
+from typing import Any
 
 from flint import arb, fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
 from symcert.errors import UndecidedError
 from symcert.exact import limits
 
-Value: TypeAlias = "fmpq | RationalFunction"
-Variable: TypeAlias = "str | Applied"
-Monomial: TypeAlias = "tuple[tuple[Variable, int], ...]"
+type Value = fmpq | RationalFunction
+type Variable = str | Applied
+type Monomial = tuple[tuple[Variable, int], ...]
 """Variables with their positive powers: names in order, and then functions. The empty monomial is 1."""
-Conditions: TypeAlias = "list[tuple[Value, str]]"
+type Conditions = list[tuple[Value, str]]
 """Each is `value operator 0`."""
-Rule: TypeAlias = Callable[..., tuple[fmpq_mpoly, fmpq_mpoly]]
+type Rule = Callable[..., tuple[fmpq_mpoly, fmpq_mpoly]]
 """What an operator makes of a/b and c/d."""
 
 ZERO, ONE = fmpq(0), fmpq(1)

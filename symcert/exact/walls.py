@@ -16,7 +16,7 @@ from symcert.exact.refutations import Premises, Refutation, require, unmet
 from symcert.exact.relations import Outside, Premise, Relation, is_linear, strictly
 from symcert.exact.values import Value, terms
 
-Relations = tuple[Relation, ...]
+type Relations = tuple[Relation, ...]
 
 
 @dataclass(frozen=True)

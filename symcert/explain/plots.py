@@ -78,7 +78,7 @@ def _scene(certificate: Certificate) -> Scene:
     refuse_standalone(certificate)
     try:
         return Scene(certificate, require_checked(certificate), None, partial(_band, certificate))  # free, if known
-    except (NotProvedError, UndecidedError):
+    except NotProvedError, UndecidedError:
         objection = check(certificate)
         return Scene(certificate, objection.status, objection, partial(_band, certificate))
 

@@ -1,7 +1,5 @@
 """A fit's results for each of the user's rows, as floats."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

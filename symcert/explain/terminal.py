@@ -1,7 +1,5 @@
 """Numbers and tables as the terminal shows them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The rows and the conditions of a form, with the user's own numbers put in. Diagnoses and transcripts print them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
@@ -25,7 +23,7 @@ from symcert.render.trees import Known, known, plus, positive_first, signed, tim
 _TERMS = 8
 """Of a failing sum that are written out."""
 
-Variables = Callable[[Block, int], Tree]
+type Variables = Callable[[Block, int], Tree]
 """What to write for the k-th variable of a block: a name, or its value."""
 
 

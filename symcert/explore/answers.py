@@ -1,7 +1,5 @@
 """A prediction as its reader gets it: the kernel's values in sympy, each with a line on why."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any

@@ -16,7 +16,7 @@ from symcert.kernel import require_proved
 from symcert.model.certificate import Certificate
 from symcert.model.keys import one_of
 
-Rows = tuple[tuple[int, ...], ...]
+type Rows = tuple[tuple[int, ...], ...]
 """Each row is (x…, y, weight), or for a density (x, count)."""
 
 

@@ -1,7 +1,5 @@
 """What the questions share: the numbers of points, and the way that answers print."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from itertools import islice

@@ -3,8 +3,6 @@
 A section is taken apart as a whole, into arrays of words, since a loop over its lines would take longer than solving.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any
 
 from symcert.errors import InputError, UndecidedError, inside, quoted
 from symcert.exact.lookalikes import as_saved
@@ -16,8 +16,6 @@ from symcert.model.kinds import KINDS
 from symcert.model.problem import Problem
 from symcert.model.program import Program
 from symcert.model.written import folded, solution_keys
-
-T = TypeVar("T")
 
 VERSION = 1
 MOST_JSON, MOST_YAML = 2048 * disk.MB, 32 * disk.MB
@@ -109,7 +107,7 @@ def _require_version(root: dict[str, Any], optional: bool = False) -> None:
         raise InputError(f"this release reads format version {VERSION}, not {quoted(version)}", "symcert")
 
 
-def _read(path: disk.FileName, build: Callable[[dict[str, Any]], T]) -> T:
+def _read[T](path: disk.FileName, build: Callable[[dict[str, Any]], T]) -> T:
     """What is built from the tree of a file. An error gets the file's name, and the line of its key."""
     is_json = disk.suffix(path) == ".json"
     data, tree = disk.read(path, MOST_JSON if is_json else MOST_YAML), trees.Tree()
@@ -143,7 +141,7 @@ def _culprit(node: Any, error: InputError) -> str:
     for key in error.path:
         try:
             node = node if isinstance(node, str) else node[key]
-        except (LookupError, TypeError):
+        except LookupError, TypeError:
             return ""
     first = node[0] if isinstance(node, list) and node else node
     return first if isinstance(first, str) else ""

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from symcert.errors import InputError, quoted
 
-FileName = str | os.PathLike[str]
+type FileName = str | os.PathLike[str]
 MB = 1 << 20
 DRAFTS: set[Path] = set()
 """Files that are being written, which whoever ends the process early should delete."""

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from symcert.errors import InputError
 
-Lines = Iterator[tuple[int, list[str]]]
+type Lines = Iterator[tuple[int, list[str]]]
 """Rows of cells, each with the line on which it ends."""
 
 

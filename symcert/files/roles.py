@@ -23,7 +23,7 @@ ROLES = {
     "height_max": Takes.COLUMN_OR_NUMBER,
 }
 
-Columns = Mapping[str, str | list[str]]
+type Columns = Mapping[str, str | list[str]]
 """For each role, the name of its column or the names of its columns."""
 
 

@@ -48,7 +48,7 @@ _LONGEST_GROUP = 5000
 _NEARBY = 200
 """Rows with which a label is compared."""
 
-Found = dict[int, str]
+type Found = dict[int, str]
 """The statistic that each summary row holds."""
 
 

@@ -1,7 +1,5 @@
 """Columns of exact numbers from a CSV, TSV or xlsx table, with the way back to its lines."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager

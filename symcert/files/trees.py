@@ -74,10 +74,8 @@ def from_json(data: bytes) -> Tree:
 
 def _misformed_json(error: json.JSONDecodeError) -> InputError:
     found = error.doc[error.pos : error.pos + 20].partition("\n")[0]
-    follows_a_comma = error.doc[: error.pos].rstrip().endswith(",")
-    cause = "delete the comma before this" if follows_a_comma and found.startswith(("]", "}")) else error.msg.lower()
     where = f"{quoted(found)}, column {error.colno}" if found else "the end of the file"
-    return InputError(f"not valid JSON at {where}: {cause}", source=f":{error.lineno}")
+    return InputError(f"not valid JSON at {where}: {error.msg.lower()}", source=f":{error.lineno}")
 
 
 def _require_text(node: Any, path: tuple[Key, ...]) -> None:

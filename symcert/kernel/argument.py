@@ -7,9 +7,9 @@ from symcert.exact.values import Value
 from symcert.model.requirement import Requirement
 from symcert.model.solution import Solution
 
-Requirements = Iterator[Requirement]
+type Requirements = Iterator[Requirement]
 """One condition. If it needs a part that the solution leaves out, it raises LeftOutError when it is judged."""
-Named = Iterator[tuple[str, Requirements]]
+type Named = Iterator[tuple[str, Requirements]]
 """Conditions with their names. A name may come more than once."""
 
 

@@ -1,7 +1,5 @@
 """The conditions on a block with bounds. The gradient r of the Lagrangian stands for the bounds' multipliers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """The verdict on a certificate: every case meets its conditions, and the cases cover the parameters."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 from typing import Any

@@ -4,8 +4,6 @@ The rules are read off the formula as it was written. The parameters are fixed t
 needs is proved for all of the set.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,7 +20,7 @@ from symcert.exact.syntax import Call, Name, Negative, Power, Product, Reciproca
 from symcert.exact.values import ONE, ZERO, Value, derivative, functions, symbol
 from symcert.model.formulas import Formulas
 
-Terms = list[tuple[Value, Tree]]
+type Terms = list[tuple[Value, Tree]]
 """A sum of formulas, each times a factor that is free of the variables."""
 TERMS_READ = 20_000
 """Formulas that may be evaluated on the way. Each rule that is tried reads the whole of a nested formula again."""

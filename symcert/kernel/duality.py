@@ -7,8 +7,6 @@ With multipliers λ >= 0 on the rows g <= 0, and subgradients u of the atoms, le
 - Unbounded: from feasible values, a ray stays feasible and the objective falls along it without end.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import add

@@ -4,8 +4,6 @@ The program minimises f under constraints g <= 0 or g = 0, and its Lagrangian is
 of the point alone, so they are cheap. They prove nothing until `minimum.py` shows that v minimises L.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property

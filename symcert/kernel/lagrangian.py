@@ -10,8 +10,6 @@ Each of these is the sign of a value for all x, which `judge.py` decides like an
 verdict rests on stationarity alone: it is required so that wrong multipliers are not passed as right.
 """
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from symcert.exact.column import Column

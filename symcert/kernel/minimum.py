@@ -4,8 +4,6 @@ There are several arguments. Each is a list of requirements which, with the cond
 Signs are tried here only to choose among the lists: the judge then decides the chosen one like any other.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace

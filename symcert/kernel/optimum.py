@@ -1,7 +1,5 @@
 """Conditions that compare what a solution states with a proved optimum. They can refute it, but never prove it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import product
 

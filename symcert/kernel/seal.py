@@ -1,17 +1,13 @@
 """The making of checks and verdicts. No module outside the kernel may import this one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 from symcert.exact.values import Value
 from symcert.kernel.verdict import Check, Failure, Verdict
 
-T = TypeVar("T", Check, Verdict)
 
-
-def _sealed(kind: type[T], **fields: Any) -> T:
+def _sealed[T: (Check, Verdict)](kind: type[T], **fields: Any) -> T:
     made = object.__new__(kind)
     vars(made).update(fields)
     return made

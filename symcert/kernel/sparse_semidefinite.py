@@ -3,8 +3,6 @@
 A search proposes squares that show it is, or a direction that shows it is not. Exact elimination decides the rest.
 """
 
-from __future__ import annotations
-
 import heapq
 from dataclasses import dataclass
 from functools import lru_cache

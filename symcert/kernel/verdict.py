@@ -1,7 +1,5 @@
 """What the kernel found. Checks and verdicts have no constructor: only `seal.py` makes them, for the kernel alone."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass, field
@@ -15,7 +13,7 @@ from symcert.exact.satisfy import Point
 from symcert.exact.values import Value
 from symcert.model.requirement import Place, Requirement
 
-Status = Literal["proved", "bounded", "rejected", "undecided"]
+type Status = Literal["proved", "bounded", "rejected", "undecided"]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """Atoms: the convex functions whose sum a form minimises. Each is a function f of some affine arguments e."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -20,7 +18,7 @@ from symcert.model.losses import Loss
 from symcert.model.requirement import Places, Requirement
 from symcert.model.signs import signs_throughout
 
-Interval = tuple[Column, Column]
+type Interval = tuple[Column, Column]
 """The least and the greatest value of each entry. Where they cannot differ, both are the same object."""
 
 

@@ -1,7 +1,5 @@
 """The variables of a form, in named blocks that may have bounds."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from symcert.exact.column import Column, Index

@@ -1,7 +1,5 @@
 """Bounds as a user gives them: one value or a list, in which an infinity or None is no bound."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

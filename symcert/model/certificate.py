@@ -1,7 +1,5 @@
 """A problem together with a solution for each case, and any further claims."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass

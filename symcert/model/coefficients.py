@@ -1,7 +1,5 @@
 """A linear or quadratic program as a table of coefficients, which is what text, arrays and MPS files all become."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What regression and isotonic fits share: weighted rows at distinct points, a loss, covariates and height bounds."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -125,7 +123,7 @@ class Fit(Problem):
         """The points from left to right, if d = 1 and the assumptions fix their order."""
         try:
             return locked(np.argsort(ranks(self.points.x[0], self.region))) if self.d == 1 else None
-        except (InputError, UndecidedError):
+        except InputError, UndecidedError:
             return None
 
     @property

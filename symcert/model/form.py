@@ -3,8 +3,6 @@
 Each kind of problem reduces itself to a form. The kernel knows only forms.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The form of a program whose objective and constraints are any formulas. (D3) is the argument for it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -13,7 +11,7 @@ from symcert.model.form import Form
 from symcert.model.simplifying import simplified, tidy
 from symcert.model.solution import LeftOutError, Solution
 
-Assignment = dict[str, Value]
+type Assignment = dict[str, Value]
 """A value for each variable, which may hold parameters."""
 _UNWRITTEN = Sum(())
 

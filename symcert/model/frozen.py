@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 from functools import cached_property, wraps
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 import numpy as np
-
-T = TypeVar("T")
 
 
 class Frozen:
@@ -54,6 +52,6 @@ def locked(item: Any) -> Any:
     return _Dict(item) if isinstance(item, dict) else item
 
 
-def fixed(method: Callable[[Any], T]) -> cached_property[T]:
+def fixed[T](method: Callable[[Any], T]) -> cached_property[T]:
     """A cached property whose value is locked."""
     return cached_property(wraps(method)(lambda self: locked(method(self))))

@@ -1,7 +1,5 @@
 """A form in sympy: its variables, objective and constraints. Importing this imports sympy."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from numbers import Integral

@@ -17,7 +17,7 @@ from symcert.exact.values import ZERO, Value, bits
 from symcert.model.layouts import NoSuchNumberError
 from symcert.model.quantities import Quantity
 
-Rule = Callable[[Sequence[Value]], Value]
+type Rule = Callable[[Sequence[Value]], Value]
 """A prediction, such as planes(1/2, 1/2), given its input."""
 
 _SHIFTED = re.compile(rf"({NAME})\s*(?:([-+])\s*([0-9]{{1,9}}))?")

@@ -1,7 +1,5 @@
 """A relation that is claimed for all real values of its names that meet some assumptions."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress

@@ -9,7 +9,7 @@ from symcert.exact.lists import entries
 from symcert.model.frozen import locked
 from symcert.model.keys import require_keys
 
-Names = Mapping[str, tuple[str, ...]]
+type Names = Mapping[str, tuple[str, ...]]
 """For some keywords of a problem, the names of their columns."""
 
 

@@ -1,7 +1,5 @@
 """How the parts of a solution are written: as lists, as rows, or as mappings by name, point or pair."""
 
-from __future__ import annotations
-
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -23,7 +21,7 @@ from symcert.model.pairs import Pairs
 from symcert.model.solution import Part
 from symcert.model.typed import untyped
 
-Show = Callable[[Column], list[Any]]
+type Show = Callable[[Column], list[Any]]
 """A column's values as text, or in sympy."""
 
 _PAIR = re.compile(r"[(\[]?\s*([0-9]{1,15})\s*(?:->|,)\s*([0-9]{1,15})\s*[)\]]?")

@@ -4,8 +4,6 @@ A row's formula is stated once, as a sum of terms. From that come its value at a
 combination of rows, and the matrix from which solvers and sympy expressions are built.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import reduce

@@ -3,8 +3,6 @@
 Everything else works from the pieces, so a new loss is one more entry of `LOSSES`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """A user's own program in any formulas: polynomial, rational, or with roots, log, exp, abs, max and min."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property

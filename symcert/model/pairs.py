@@ -1,7 +1,5 @@
 """The families with a row for each ordered pair of points. All m² rows are never built: a lemma covers most of them."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -3,8 +3,6 @@
 The variables are only numbers here, and no symbols of the exact values, so there may be any number of them.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 from flint import fmpq
@@ -18,7 +16,7 @@ from symcert.exact.syntax import Call, Name, Negative, Power, Product, Reciproca
 from symcert.exact.values import ONE, ZERO, Value, symbol
 from symcert.model.parameters import require_name
 
-Polynomial = dict[tuple[int, ...], Value]
+type Polynomial = dict[tuple[int, ...], Value]
 """The coefficient of each product of variables, whose numbers are in order. None of the coefficients is zero."""
 
 _PRODUCTS_FOR_A_NODE = 100

@@ -1,7 +1,5 @@
 """A user's own program: a linear or quadratic objective under linear constraints."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from functools import cached_property

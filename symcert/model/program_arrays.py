@@ -1,7 +1,5 @@
 """From the arrays of `Program.from_arrays` to coefficients."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -131,7 +129,7 @@ class _WholeFloats(Reader):
     def value(self, given: Any) -> Any:
         if not isinstance(given, float | np.floating) or np.isnan(given):
             return super().value(given)
-        if not (given.is_integer() and abs(float(given)) < _WHOLE):
+        if not (given == np.rint(given) and abs(float(given)) < _WHOLE):
             raise InputError(f"{given} is a float, which is not exact; decimals=True reads floats as they print")
         return ZERO + int(given)
 

@@ -1,7 +1,5 @@
 """From what a user gives for a program to its coefficients. A formula is text, sympy, or a mapping."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any

@@ -1,7 +1,5 @@
 """The atom of a linear or quadratic objective."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any

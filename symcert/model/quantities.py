@@ -8,7 +8,7 @@ from symcert.exact.values import Value
 from symcert.model.layouts import InOrder, require_count
 from symcert.model.solution import Part
 
-Quantity = Callable[[tuple[str, ...]], Value]
+type Quantity = Callable[[tuple[str, ...]], Value]
 """The value of a name, given what stands in the brackets after it."""
 
 

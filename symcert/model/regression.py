@@ -1,7 +1,5 @@
 """Convex and concave regression (1), (3), and its reduction to a form."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any

@@ -1,7 +1,5 @@
 """What the kernel is asked: that some values have a sign, and the place of each."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -29,7 +27,7 @@ class Place:
         return ", ".join(part for part in parts if part)
 
 
-Places = Callable[[int], Place]
+type Places = Callable[[int], Place]
 """The place of the k-th of some values."""
 
 

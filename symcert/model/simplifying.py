@@ -4,8 +4,6 @@ Each result equals the value that it came from, and has a value, wherever that o
 every factor under a root or a logarithm of its own, most identities between formulas in parameters show at sight.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -36,7 +34,7 @@ from symcert.exact.values import (
     terms,
 )
 
-Sign = Callable[[Value], int]
+type Sign = Callable[[Value], int]
 """1 for a value that is never negative, −1 for one that is never positive, and 0 if neither is known."""
 
 

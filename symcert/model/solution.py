@@ -1,18 +1,16 @@
 """A claimed optimum with its witness: named parts, each of exact values. Nothing here has been checked."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Any, TypeAlias
+from typing import Any
 
 from symcert.exact.column import Column, Index
 from symcert.exact.relations import Relation, domain
 from symcert.exact.values import RationalFunction, Value
 from symcert.model.frozen import locked
 
-Keys: TypeAlias = tuple[Index, ...]
+type Keys = tuple[Index, ...]
 """Some rows of a family, such as the pairs keys[0][k] -> keys[1][k]. Points are counted from 0 here."""
 
 

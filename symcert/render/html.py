@@ -11,7 +11,7 @@ from latex2mathml.converter import convert
 from symcert.render.notation import MARKS, tex, visible
 from symcert.render.proof import Block, Equation, Heading, Line, Math, Paragraph, Proof, Step
 
-Figures = Iterable[tuple[str, str]]
+type Figures = Iterable[tuple[str, str]]
 """Each a caption and the text of an SVG."""
 
 _FOLDED = 12

@@ -4,12 +4,9 @@ A formula of ours is written once, as it reads in a terminal (`Σ_j λ_ij (x_j �
 own. A formula of the user's is kept as its tree.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 from symcert.exact.relations import Relation
 from symcert.exact.syntax import Comparison, Tree
@@ -27,9 +24,9 @@ class Reference(str):
     """The label of an equation, as cited in the text: `Reference("(8)")`."""
 
 
-Piece: TypeAlias = "str | Tree | Comparison"
-Filler: TypeAlias = "str | Math | Value | Relation | Tree | Comparison"
-Line = tuple[str | Math, ...]
+type Piece = str | Tree | Comparison
+type Filler = str | Math | Value | Relation | Tree | Comparison
+type Line = tuple[str | Math, ...]
 """A string here is plain text, whoever wrote it: no format reads markup in it."""
 
 
@@ -71,8 +68,8 @@ class Step:
         return status_of(self.checks)
 
 
-Block = Heading | Paragraph | Equation | Table | Step
-Blocks = Iterator[Block]
+type Block = Heading | Paragraph | Equation | Table | Step
+type Blocks = Iterator[Block]
 
 
 @dataclass(frozen=True)

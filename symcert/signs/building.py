@@ -1,7 +1,6 @@
 """Putting refutations together, without the steps that they turn out not to need."""
 
 from collections.abc import Callable, Iterable
-from typing import TypeAlias
 
 from symcert.errors import UndecidedError
 from symcert.exact.refutations import Refutation, Split, unmet
@@ -9,9 +8,9 @@ from symcert.exact.relations import Relation
 from symcert.exact.satisfy import Point
 from symcert.exact.values import Value
 
-Answer: TypeAlias = Point | Refutation
-Relations: TypeAlias = tuple[Relation, ...]
-Move: TypeAlias = Callable[[], "Answer | None"]
+type Answer = Point | Refutation
+type Relations = tuple[Relation, ...]
+type Move = Callable[[], Answer | None]
 
 
 def uses(refutation: Refutation, *relations: Relation) -> bool:

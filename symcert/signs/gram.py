@@ -9,12 +9,10 @@ inequality is tight they cannot. Their kernels are then guessed as rational subs
 smaller bases that are left (facial reduction).
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import fmpq, fmpq_mat
@@ -24,9 +22,9 @@ from symcert.exact.values import ONE, ZERO
 from symcert.signs import semidefinite
 from symcert.signs.guessing import complements
 
-Vector: TypeAlias = dict[Any, fmpq]
-Block: TypeAlias = Sequence[Sequence[Vector]]
-Coordinates: TypeAlias = dict[int, fmpq]
+type Vector = dict[Any, fmpq]
+type Block = Sequence[Sequence[Vector]]
+type Coordinates = dict[int, fmpq]
 
 DEFINITE, INDEFINITE = 1e-9, -1e-6
 """Least eigenvalues, at trace 1. Above the first, rounding is tried. Below the second there is no solution."""

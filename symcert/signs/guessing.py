@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpz_mat
@@ -10,7 +10,7 @@ from flint import fmpq, fmpz_mat
 from symcert.exact.values import ONE
 from symcert.signs.semidefinite import Solution
 
-Basis: TypeAlias = list[dict[int, fmpq]]
+type Basis = list[dict[int, fmpq]]
 
 RATIOS = (1e4, 1e-2)
 """A direction is in the kernel if the dual matrix is so many times the Gram matrix there. Where both are tiny, the

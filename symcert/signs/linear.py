@@ -4,8 +4,6 @@ Either a combination of some facts expands to zero, or some values of the monomi
 For linear facts those values are a point, so this decides them.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple

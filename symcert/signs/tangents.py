@@ -39,7 +39,7 @@ from symcert.signs.eliminating import rewritten
 if TYPE_CHECKING:
     from symcert.signs.search import Search
 
-Anchor = Mapping[str, Value]
+type Anchor = Mapping[str, Value]
 
 
 def is_exponential(variable: Any) -> bool:

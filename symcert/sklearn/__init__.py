@@ -4,7 +4,7 @@ try:
     from sklearn.utils.validation import validate_data  # noqa: F401
 except ImportError as error:
     raise ImportError(
-        "symcert.sklearn needs scikit-learn 1.6 or later. In symcert's folder, run: pip install '.[sklearn]'"
+        "symcert.sklearn needs scikit-learn 1.10 or later. In symcert's folder, run: pip install '.[sklearn]'"
     ) from error
 
 from symcert.sklearn.regressor import ShapeRegressor

@@ -1,7 +1,5 @@
 """Untrusted searches. Whatever they find goes through the kernel before anyone sees it."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from importlib import import_module
 from typing import Any

@@ -52,7 +52,7 @@ class Iterate:
         """By how much the sum exceeds its least value, once the equations hold."""
         return float(self.slacks @ self.multipliers)
 
-    def moved(self, step: "Iterate", length: float) -> "Iterate":
+    def moved(self, step: Iterate, length: float) -> Iterate:
         return Iterate(
             self.values + length * step.values,
             self.forces + length * step.forces,
@@ -72,7 +72,7 @@ def minimise(terms: FloatTerms) -> tuple[Iterate, bool]:
             return point, False
         try:
             step, length = path.step(point)
-        except (RuntimeError, ValueError):  # a zero pivot; in an update qdldl ignores one, and the test below fails
+        except RuntimeError, ValueError:  # a zero pivot; in an update qdldl ignores one, and the test below fails
             break
         if not (length > 0 and np.isfinite(step.values).all()):
             break

@@ -1,7 +1,5 @@
 """A search in floats for what shows that a symmetric matrix is semidefinite, or that it is not."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -108,7 +106,7 @@ def _factorised(matrix: sparse.csc_array) -> Any:
 
     try:
         solver = qdldl.Solver(sparse.csc_matrix(matrix))
-    except (RuntimeError, ValueError):
+    except RuntimeError, ValueError:
         return None
     return solver if solver.factors()[1].min() > NEGLIGIBLE / 100 else None
 
@@ -116,7 +114,7 @@ def _factorised(matrix: sparse.csc_array) -> Any:
 def _independent(matrix: sparse.csc_array) -> Index:
     """The rows that Cholesky's method takes, with the largest pivot first, before the rest is negligible."""
     _, order, rank, _ = dpstrf(matrix.toarray(), tol=NEGLIGIBLE)
-    return np.sort(order[:rank] - 1).astype(np.intp)
+    return np.sort(np.asarray(order[:rank], np.intp) - 1)
 
 
 def _two_variables(hessian: Matrix) -> Column:

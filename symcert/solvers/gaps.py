@@ -4,8 +4,6 @@ Rounded multipliers balance the forces on the rows only nearly. The rows' subgra
 as they stay within the slopes that the loss has.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

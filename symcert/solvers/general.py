@@ -4,8 +4,6 @@ A family with a row for each pair of points starts with a few rows. Those that t
 with answers in floats, which are cheap, and then with exact ones.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 import numpy as np

@@ -5,8 +5,6 @@ A loss with breaks b_1 < … < b_k is split into a step s_p through each piece: 
 loss. The multiplier of that equation is a subgradient.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 import numpy as np

@@ -31,7 +31,7 @@ def to_floats(column: Column) -> Array:
     """The entries to about 16 digits. One that is beyond the range of floats is infinite."""
     try:
         floats, bottoms = column.tops.astype(float), column.bottoms.astype(float)
-    except (OverflowError, TypeError):
+    except OverflowError, TypeError:
         return np.fromiter(map(_quotient, column.tops.tolist(), column.bottoms[column.which].tolist()), float)
     floats /= bottoms if len(bottoms) == 1 else bottoms.take(column.which)
     return floats

@@ -9,8 +9,6 @@ w × clip(e / compliance, low, high). That force is the term's derivative, so th
     expectile        a term for each side             upper bound    compliance 0, up to 0
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any

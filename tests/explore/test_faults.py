@@ -107,7 +107,7 @@ def test_random_damage_never_changes_an_answer(monkeypatch):
     for trial in range(30):
         try:
             assert [found.rules() for found in predict(fits[trial % 2], at)] == right[trial % 2]
-        except (SymcertError, IndexError):
+        except SymcertError, IndexError:
             errors += 1
     assert 0 < errors < 30
 

@@ -198,7 +198,7 @@ def test_unusable_yaml(old, new, message, tmp_path):
         ('{"symcert": 1, "problem": {"kind": "density", "x": [1], "counts": null}}', "problem.counts: .* not null"),
         ('{"symcert": 1, "problem": {"kind": "density", "x": [true]}}', r"x\[1\]: .* not true"),
         ('{"symcert": 1, "problem": {"kind": "density", "x": [NaN]}}', "NaN"),
-        ('{"symcert": 1,\n}', "c.json:2: .*delete the comma|c.json:1: .*trailing comma"),  # from Python 3.13
+        ('{"symcert": 1,\n}', "c.json:1: .*column 14: illegal trailing comma"),
         ("[" * 100_000, "nesting"),
         ("[" * 60 + "]" * 60, "nesting"),
         ("[]", "not a certificate"),

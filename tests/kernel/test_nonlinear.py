@@ -154,7 +154,7 @@ def test_no_sample_beats_a_proved_point(hurried):
         try:
             value = Program(XY, minimize=formula, domain=[]).written
             tilt = "".join(f" - ({text(substitute(derivative(value, name), point))})*{name}" for name in XY)
-        except (InputError, ZeroDivisionError):
+        except InputError, ZeroDivisionError:
             continue
         statuses.append(check(certificate({"minimize": formula + tilt, "domain": []}, point.values())).status)
         if statuses[-1] == "proved":

@@ -1,7 +1,5 @@
 """Why a certificate was rejected, and what would be right. Nothing here changes the verdict."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """How near to optimal a rejected solution in decimals is."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any

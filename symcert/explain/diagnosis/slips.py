@@ -1,7 +1,5 @@
 """The common slips. One is named only if undoing it makes the kernel accept."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
@@ -22,7 +20,7 @@ from symcert.model.linear import ones, spread
 from symcert.model.problem import Problem
 from symcert.model.solution import LeftOutError, Part, Solution
 
-Undoings = Iterator[tuple[str, Certificate]]
+type Undoings = Iterator[tuple[str, Certificate]]
 
 _FACTORS = {
     fmpq(2): "are twice the right ones, as for a loss without its factor 1/2",

@@ -1,7 +1,5 @@
 """The exact values from which a solution's decimals may have been rounded."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any

@@ -1,7 +1,5 @@
 """A checked certificate in a few readable lines. Each kind of problem has a module here, with its `lines`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from importlib import import_module
 from typing import Any

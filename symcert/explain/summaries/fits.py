@@ -1,7 +1,5 @@
 """A fit as its reader wants it: how well it fits, and its pieces, blocks or slopes under the table's own names."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import Any
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import TypeAlias
 
 from symcert.errors import counted
 from symcert.exact.column import Column
@@ -28,12 +27,12 @@ from symcert.render.proof import (
 )
 from symcert.render.trees import compared, known
 
-Passage: TypeAlias = Line | Block
+type Passage = Line | Block
 """A line goes on with the paragraph before it."""
-Passages: TypeAlias = Iterator[Passage]
-Cells: TypeAlias = Column | tuple[Column, ...] | Callable[[int], Line] | None
+type Passages = Iterator[Passage]
+type Cells = Column | tuple[Column, ...] | Callable[[int], Line] | None
 """A column of a table: values, vectors, a function of the row, or a part that is left out."""
-Columns: TypeAlias = dict[str | Line, Cells]
+type Columns = dict[str | Line, Cells]
 """Those of a table, by their headings."""
 
 NEW_PARAGRAPH = Paragraph(())

@@ -14,8 +14,8 @@ from symcert.explore.linear.floats import in_floats
 from symcert.signs.simplex import minimize
 from symcert.solvers.scaling import integers
 
-Vector = list[Any]
-Gain = tuple[int, Any]
+type Vector = list[Any]
+type Gain = tuple[int, Any]
 """(0, p·t) for a vector p. A recession direction has (1, 0), above all those, if it gains, and otherwise (−1, 0)."""
 
 

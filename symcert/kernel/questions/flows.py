@@ -11,8 +11,8 @@ from symcert.kernel.certificates import require_checked
 from symcert.kernel.questions.scope import FITS, about, heights_of, require
 from symcert.model.certificate import Certificate
 
-Edges = Mapping[tuple[int, int], Any]
-Walk = tuple[tuple[int, ...], Any]
+type Edges = Mapping[tuple[int, int], Any]
+type Walk = tuple[tuple[int, ...], Any]
 """Some points, and the amount on each edge along them."""
 
 

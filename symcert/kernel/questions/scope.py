@@ -13,7 +13,7 @@ from symcert.model.requirement import Requirement, numbered
 
 FITS = ("regression", "isotonic")
 
-Solver = Callable[[Problem], Certificate]
+type Solver = Callable[[Problem], Certificate]
 """An untrusted search for a problem's optimum."""
 
 

@@ -25,7 +25,7 @@ from symcert.model.solution import Solution
 SUPPORTS = 200_000
 """The most sets of points that `vertices` will try."""
 
-Alpha = Mapping[int, fmpq]
+type Alpha = Mapping[int, fmpq]
 
 
 @dataclass(frozen=True)

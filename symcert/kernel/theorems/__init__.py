@@ -1,7 +1,5 @@
 """The verdict on a theorem. A search offers a derivation or a counterexample for each step; the kernel checks it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 

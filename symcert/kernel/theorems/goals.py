@@ -1,7 +1,5 @@
 """A statement to derive, with the facts that it may cite."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """An instance gives a size to each range and a value to each name. There a statement is plainly true or false."""
 
-from __future__ import annotations
-
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
@@ -21,7 +19,7 @@ from symcert.kernel.theorems.goals import definedness
 from symcert.model.theorems.scope import FUNCTIONS, Scope
 from symcert.model.theorems.terms import Statement, as_sum, position
 
-Entry = tuple[str, tuple[int | fmpq, ...]]
+type Entry = tuple[str, tuple[int | fmpq, ...]]
 """A name with its indices, or a function with its arguments."""
 
 
@@ -88,7 +86,7 @@ class Evaluation(Arithmetic):
             raise UndecidedError(f"an instance gives {function} at rational numbers only")
         return self.entry((function, rationals))
 
-    def choices(self, letters: tuple[str, ...]) -> Generator[dict[str, int], None, None]:
+    def choices(self, letters: tuple[str, ...]) -> Generator[dict[str, int]]:
         """Let some letters run over their ranges, and then give them back the values that they had."""
         before = self.numbers
         try:

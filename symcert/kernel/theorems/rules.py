@@ -1,7 +1,5 @@
 """The four rules of proof. Each turns a goal into the goals that are enough for it, or raises InputError."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 

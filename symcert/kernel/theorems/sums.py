@@ -6,12 +6,10 @@ take the factors that lack the letter out of the sum, merge the inner totals tha
 letters the names that make the product least. So sums are linear and may be exchanged, and that is all that is used.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import permutations
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from flint import fmpq
 
@@ -57,9 +55,9 @@ class Atom(NamedTuple):
         return [*self.factors, *(part for argument in self.arguments for term in argument for part in term[0])]
 
 
-Monomial: TypeAlias = tuple[Atom, ...]
+type Monomial = tuple[Atom, ...]
 """In order, with an atom repeated as often as its power."""
-Form: TypeAlias = dict[Monomial, fmpq]
+type Form = dict[Monomial, fmpq]
 """The coefficients that are not zero. No form is changed once it is made."""
 
 

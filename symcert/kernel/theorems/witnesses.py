@@ -8,8 +8,6 @@ Three more calls stand for what is true of all sums and functions:
 - `same(f(s), f(t))` is f(s) − f(t), which is zero where s = t. It takes two entries of an array too.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import reduce

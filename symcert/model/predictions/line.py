@@ -1,7 +1,5 @@
 """The questions of `planes.py` on a line, where by (11) the chords between neighbours answer them all."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -9,8 +9,6 @@ keeps the numbers small, or with constant returns 0. A point is the site (1, x_j
 constant returns, and a bound on s ζ_k is the site ±(0, e_k, s × bound).
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

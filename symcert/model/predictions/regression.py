@@ -61,4 +61,4 @@ class RegressionRules(FitRules):
     def outside(self) -> Array:
         if self.problem.bounded or self.problem.constant_returns:
             return super().outside
-        return self.envelope.infinite != 0  # type: ignore[no-any-return]
+        return self.envelope.infinite != 0

@@ -1,7 +1,5 @@
 """What to tell the author of a step that is not proved. No verdict depends on it."""
 
-from __future__ import annotations
-
 from symcert.exact.syntax import Call, subtrees
 from symcert.model.theorems.terms import free
 from symcert.model.theorems.theorem import Line, Theorem

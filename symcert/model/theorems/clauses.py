@@ -1,7 +1,5 @@
 """The text of one hypothesis or step: relations, then perhaps conditions after `if` and variables after `for all`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import replace

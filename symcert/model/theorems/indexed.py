@@ -1,7 +1,5 @@
 """A theorem written with sympy's `Sum` and `Indexed`, as the text that a file would hold."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from typing import Any

@@ -1,7 +1,5 @@
 """What each name of a theorem means. A name has one meaning, and a formula that gives it another is refused."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable

@@ -3,8 +3,6 @@
 A term is a tree of `exact/syntax.py`. The call `sum(i, body)` binds the letter i in its body, and nothing else binds.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """A theorem: its ranges, definitions and hypotheses, and the steps to show."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager

@@ -23,9 +23,9 @@ from symcert.render.formulas import subscript
 _SAMPLES = 240
 _DASHES = ["-", "--", "-.", ":"]
 
-Piece = tuple[list[Relation], list[Value]]
+type Piece = tuple[list[Relation], list[Value]]
 """Where a case holds, and the values that are drawn for it, both in the one parameter that varies."""
-Sample = tuple[int, Column]
+type Sample = tuple[int, Column]
 """A place on the grid, and the values there."""
 
 

@@ -1,7 +1,5 @@
 """From exact values to floats that can be drawn, whatever their size and however close together they are."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from math import floor, log10
 

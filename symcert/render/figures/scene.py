@@ -22,7 +22,7 @@ COLOURS = [BLUE, ORANGE, "#009e73", "#cc79a7", "#56b4e9", "#d55e00"]
 LABELLED = 12
 """Up to this many points, each is labelled."""
 
-Ends = tuple[fmpq | None, fmpq | None]
+type Ends = tuple[fmpq | None, fmpq | None]
 """The lowest and highest values of optimal fits at one input; None is infinite."""
 
 

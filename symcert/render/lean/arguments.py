@@ -4,8 +4,6 @@ That checker has two rules: a split on the sign of a formula, and a formula that
 that it is not. Whatever is `known` here is a fact there about the `term` of its value.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from operator import mul

@@ -20,7 +20,7 @@ LOSS = "loss"
 _TERMS = 5000
 """In all the relations of one claim."""
 
-Unknowns = Mapping[Block, Sequence[str]]
+type Unknowns = Mapping[Block, Sequence[str]]
 """A name for each variable."""
 
 
@@ -39,7 +39,7 @@ def relations_of(claim: Claim, problem: Problem, general: Solution) -> list[Rela
             raise unstated(f"{tree.function}(…) in the claim {claim.text}")
     try:
         read = read_claim(claim.text, problem, general, {LOSS: single(lambda: symbol(LOSS))})
-    except (InputError, UndecidedError):
+    except InputError, UndecidedError:
         raise InputError(f"Lean cannot state the claim {quoted(claim.text)} in the problem's variables") from None
     found = [Relation(one.value, one.operator) for one in (*read.obligations, *(read.relations or ()))]
     require_at_most(_TERMS, sum(len(terms(one.value)) for one in found), "the number of terms in a claim")

@@ -30,7 +30,7 @@ _PAIRS = 6000
 _TIES = """ ∧
     (problem.loss f = (least : R) → ∀ i < problem.n, problem.fitted f i = problem.fitted (R := R) fit.cast i)"""
 
-Multiplier = tuple[str, tuple[int, ...], Value]
+type Multiplier = tuple[str, tuple[int, ...], Value]
 """A constraint of duality.lean, the numbers that it takes, and an amount."""
 
 

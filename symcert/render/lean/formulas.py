@@ -3,8 +3,6 @@
 Lean itself checks that the two agree, so only the text has to be read.
 """
 
-from __future__ import annotations
-
 import operator
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """A problem with every formula written out: as it was typed, or else from its form."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any

@@ -26,7 +26,7 @@ from symcert.render.lean.writing import require_at_most
 _VARIABLES, _CONSTRAINTS, _COEFFICIENTS, _CASES = 30, 200, 3000, 100
 """The checker of algebra.lean scans its facts at each step, so its work grows faster than the constraints."""
 
-Part = tuple[Formula, str]
+type Part = tuple[Formula, str]
 """A statement with its proof."""
 
 

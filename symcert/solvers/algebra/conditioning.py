@@ -1,7 +1,5 @@
 """Which part of a sparse matrix floats can solve, and how accurately."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

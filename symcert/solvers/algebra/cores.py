@@ -1,7 +1,5 @@
 """The core of a sparse system, made ready for lifting: in integers, balanced, and cut down to a nonsingular part."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import reduce
 

@@ -1,7 +1,5 @@
 """Gaussian elimination of a sparse matrix in rationals. It finds the rank, whatever the matrix's condition."""
 
-from __future__ import annotations
-
 import heapq
 from typing import NamedTuple
 
@@ -9,7 +7,7 @@ from flint import fmpq
 
 from symcert.solvers.algebra.room import require_room
 
-Line = dict[int, fmpq]
+type Line = dict[int, fmpq]
 """The nonzero entries of a row by their column, or of a column by their row."""
 OVERHEAD = 200
 """What Python needs to keep one entry, counted as `require_room` counts the bits of an answer."""

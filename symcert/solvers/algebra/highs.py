@@ -1,7 +1,5 @@
 """Sparse matrices and bases, in and out of HiGHS."""
 
-from __future__ import annotations
-
 import highspy
 import numpy as np
 from highspy import HighsBasisStatus as Status
@@ -10,7 +8,7 @@ from scipy import sparse
 from symcert.errors import SymcertError
 from symcert.exact.column import Array
 
-Limits = tuple[Array, Array]
+type Limits = tuple[Array, Array]
 """Lower and upper ones."""
 LARGEST = 1e14
 """HiGHS refuses a matrix with an entry of 1e15."""
@@ -62,4 +60,4 @@ def sides(solver: highspy.Highs) -> tuple[Array, Array]:
 
 def _sides(statuses: list[Status]) -> Array:
     codes = np.fromiter(map(int, statuses), int, len(statuses))
-    return np.where(codes == Status.kBasic.value, 0, np.where(codes == Status.kUpper.value, 1, -1))
+    return np.select([codes == Status.kBasic.value, codes == Status.kUpper.value], [0, 1], -1)

@@ -1,7 +1,5 @@
 """Exact numbers of any size as floats, scaled by powers of two, and back."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any

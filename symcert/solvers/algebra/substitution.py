@@ -1,7 +1,5 @@
 """Forward and back substitution with the steps of an elimination."""
 
-from __future__ import annotations
-
 from flint import fmpq, fmpz
 
 from symcert.exact.column import Column

@@ -5,8 +5,6 @@ Elimination goes on there if its numbers stay few and short. Otherwise the core 
 if its condition is too bad for that, by elimination after all.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

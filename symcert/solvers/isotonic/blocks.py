@@ -1,7 +1,5 @@
 """Isotonic fits that are constant on given blocks of points. Covariates tie the blocks together, so cuts alone fail."""
 
-from __future__ import annotations
-
 import numpy as np
 from scipy.sparse import coo_array, csgraph
 

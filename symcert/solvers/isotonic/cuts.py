@@ -74,6 +74,6 @@ def _conflict(terms: list[Terms], order: Order, heights: Column) -> tuple[Index,
             continue
         point, target = own.points[broken[:1]], own.targets[broken[0]]
         onward = (direction * (order.ranks[:, other.points] - order.ranks[:, point]) >= 0).all(axis=0)
-        opposed = other.points[onward & ((target - other.targets).signs() == direction)][:1]
+        opposed = other.points[onward & ((other.targets - target).signs() == -direction)][:1]
         return (point, opposed) if direction == 1 else (opposed, point)
     return None

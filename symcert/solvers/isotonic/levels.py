@@ -5,8 +5,6 @@ the heights at which a term comes to an end of its ramp. So a group's total forc
 jumps, and its level is the lowest height at which that reaches 0.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise

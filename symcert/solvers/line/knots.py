@@ -4,8 +4,6 @@ Given the force F_i on each point, stationarity fixes the multipliers of all the
 ν_{i+1} − ν_i = −h_i Σ_{j <= i} F_j − ρ s_i. A restricted optimum is the optimum if none of them is negative.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

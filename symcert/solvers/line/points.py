@@ -1,7 +1,5 @@
 """A regression on a line, seen from left to right and as a convex one."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise

@@ -4,8 +4,6 @@ With θ_i = ζ_i x_i the constraint of the pair i→j is x_j (ζ_i − ζ_j) <= 
 slope, the slopes rise from one side to the other, and the multipliers are a flow along the chain of slopes.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

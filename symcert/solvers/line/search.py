@@ -5,17 +5,14 @@ its knots, so exactly no set of knots can come twice, and the search ends.
 """
 
 from collections.abc import Iterator
-from typing import TypeVar
 
 import numpy as np
 
 from symcert.exact.column import Array, Index
 from symcert.solvers.line.splines import Data, Spline
 
-S = TypeVar("S", bound=Spline)
 
-
-def descent(kind: type[S], data: Data, knots: Index) -> Iterator[S]:
+def descent[S: Spline](kind: type[S], data: Data, knots: Index) -> Iterator[S]:
     """Ever better convex splines, starting from any knots. In exact arithmetic the last is optimal."""
     # An end without a bound is always a knot. If there are no knots, both ends are, since a spline needs one.
     ends = [end for end, bound in ((0, data.low), (len(data.x) - 1, data.high)) if bound is None or not len(knots)]
@@ -31,7 +28,7 @@ def descent(kind: type[S], data: Data, knots: Index) -> Iterator[S]:
             spline = _with_knot(spline, wanted[spline.multipliers(wanted).argmin()])
 
 
-def _pruned(spline: S) -> S:
+def _pruned[S: Spline](spline: S) -> S:
     """Drop the knots that bend the wrong way, until none does."""
     while spline.wrong.any():
         spline = type(spline)(spline.data, spline.knots[~spline.wrong])
@@ -51,7 +48,7 @@ def _is_better(new: Spline, old: Spline) -> bool:
     return bool(old.multipliers(new.knots) @ new.bends < new.multipliers(old.knots) @ old.bends)
 
 
-def _with_knot(spline: S, point: int) -> S:
+def _with_knot[S: Spline](spline: S, point: int) -> S:
     """Lawson and Hanson's step, which is sure to gain, for a point whose multiplier is negative.
 
     Move towards the best spline with the new knot; where a bend reaches 0 on the way, drop that knot and aim again.

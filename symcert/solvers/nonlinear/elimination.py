@@ -4,8 +4,6 @@ The floats say which factor of an equation vanishes, which coefficients do not, 
 one branch to follow where a general solver has many, and the work can be counted.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -57,8 +55,8 @@ SIMPLE = 60
 SAME = 1e-11
 """It must be this near to the float. Two such fractions are over 1e-4 apart, so that is rarely chance."""
 
-Step = Callable[[], Assignment | None]
-Terms = list[tuple["Monomial", fmpq]]
+type Step = Callable[[], Assignment | None]
+type Terms = list[tuple[Monomial, fmpq]]
 
 
 class Elimination:

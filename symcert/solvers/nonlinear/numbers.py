@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from flint import fmpq
@@ -10,7 +10,7 @@ from flint import fmpq
 from symcert.exact.values import Value
 from symcert.signs.floats import evaluate
 
-Floats: TypeAlias = dict[str, Any]
+type Floats = dict[str, Any]
 """For each name a float, or an array with one for each of many points."""
 
 DIFFERENCE = 1e-6

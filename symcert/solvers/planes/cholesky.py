@@ -11,7 +11,7 @@ from symcert.exact.column import Array, Index
 from symcert.progress import native_call
 from symcert.solvers.planes.dissection import Dissected, leaves
 
-Solver = Callable[[Array], Array]
+type Solver = Callable[[Array], Array]
 
 _SMALL = 250
 """Up to so many unknowns, even building a sparse matrix takes longer than factorising a dense one."""

@@ -27,10 +27,10 @@ class Cuts:
     def __len__(self) -> int:
         return len(self.sites)
 
-    def __getitem__(self, chosen: Array) -> "Cuts":
+    def __getitem__(self, chosen: Array) -> Cuts:
         return Cuts(self.sites[chosen], self.coefficients[chosen])
 
-    def __add__(self, other: "Cuts") -> "Cuts":
+    def __add__(self, other: Cuts) -> Cuts:
         return Cuts(np.vstack([self.sites, other.sites]), np.vstack([self.coefficients, other.coefficients]))
 
     def values(self, heights: Array) -> Array:

@@ -109,8 +109,7 @@ def _with_separators(leaves: Index, first: Index, second: Index) -> Index:
 
 def _least_cover(left: Index, right: Index, count: int) -> Index:
     """The fewest vertices that touch every edge of a bipartite graph, by Kőnig's theorem."""
-    ends = left.astype(np.int32), right.astype(np.int32)  # the matching of older SciPy takes no wider indices
-    edges = sparse.csr_array((np.ones(len(left), bool), ends), (count, count))
+    edges = sparse.csr_array((np.ones(len(left), bool), (left, right)), (count, count))
     mates = csgraph.maximum_bipartite_matching(edges, "column")
     matched, lonely = np.flatnonzero(mates >= 0), np.unique(left[mates[left] < 0])
     # Alternating paths from the unmatched vertices on the left, all reached from one more vertex.

@@ -17,7 +17,7 @@ from symcert.solvers.scaling import integers
 _DENSE_COPIES = 6
 """FLINT's dense solve holds the matrix, its products and their remainders."""
 
-Method = Callable[[Index, Index, Array, Array, Array], Column]
+type Method = Callable[[Index, Index, Array, Array, Array], Column]
 """From A (the cut, point and value of each entry), the weights and the right side, to θ and then μ."""
 
 

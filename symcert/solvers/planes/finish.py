@@ -4,8 +4,6 @@ Those assumptions make the optimality conditions linear. Where they leave a valu
 hint. That lies well inside the set of optima, so the inequalities that were not assumed tight still hold.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from symcert.exact.bounds import only_where

@@ -56,4 +56,5 @@ def _entering(vectors: Array, costs: Array, candidates: Index, first: Index, bas
     falls = -inverse[each, :, leaving] @ vectors[candidates].T
     reduced = cost(candidates[None]) - np.einsum("nij,nj->ni", inverse, cost(bases)) @ vectors[candidates].T
     ratios = np.where(falls > _LEAST_RATE, reduced.clip(0) / falls.clip(_LEAST_RATE), np.inf)
-    return np.where(np.isfinite(ratios.min(axis=1)), candidates[ratios.argmin(axis=1)], -1)
+    entering: Index = np.where(np.isfinite(ratios.min(axis=1)), candidates[ratios.argmin(axis=1)], -1)
+    return entering

@@ -1,7 +1,5 @@
 """Everything in a regression but its shape, as one list of terms: the loss, any ridge, and the bounds."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property

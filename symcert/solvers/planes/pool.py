@@ -41,7 +41,7 @@ ACTIVE = -0.125
 """Likewise; 100. The firmness from which a cut enters a hint.
 One whose slack and multiplier both vanish stays near 1."""
 
-Seeds = tuple[Index, Array]
+type Seeds = tuple[Index, Array]
 
 
 class DivergedError(Exception):

@@ -59,7 +59,7 @@ def _sums(amounts: Column, groups: Index, count: int) -> Column:
     for chosen in (part for part in (~has_long, has_long) if part.any()):
         some, places = amounts[chosen[groups]], (np.cumsum(chosen) - 1)[groups[chosen[groups]]]
         used, which = np.unique(some.which, return_inverse=True)
-        parts.append(Column(some.tops, some.bottoms[used], which).sum_by(places, chosen.sum()))
+        parts.append(Column(some.tops, some.bottoms[used], which).sum_by(places, int(chosen.sum())))
     return Column.joined(*parts)[np.argsort(np.argsort(has_long, kind="stable"))] if parts else amounts
 
 

@@ -1,7 +1,5 @@
 """What the search and the finishes need to know of the constraints on a fit's shape."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -57,7 +57,7 @@ class Slopes(Shape):
     def sites(self, i: Index, j: Index) -> Index:
         return np.column_stack([i, j, i[:, None] + self.problem.m * np.arange(1, self.problem.d + 1)])
 
-    def doubles(self) -> "_InDoubles":
+    def doubles(self) -> _InDoubles:
         return _InDoubles(self)
 
     def wider(self, bases: Index, bits: int) -> None:

@@ -63,7 +63,7 @@ class Wide(Hulled):
 
     def factorise(self, weights: Array, sites: Index, coefficients: Array, stiffness: Array) -> Solver:
         """Symmetric elimination, each time of the point with the fewest neighbours."""
-        m, count = len(weights), sites.max(initial=len(weights)) + 1
+        m, count = len(weights), int(sites.max(initial=len(weights))) + 1
         _require_small(count * count // 2)
         matrix, linked = np.zeros((count, count), object), np.eye(count, dtype=bool)
         matrix[range(m), range(m)] = weights

@@ -4,8 +4,6 @@ Solve the small program exactly. Where its answer contradicts what was assumed o
 forces call for more knots or blocks, add those. Neither is ever undone, so this ends, whatever the floats were worth.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import reduce
 from operator import add

@@ -1,7 +1,5 @@
 """The best fit with given knots or blocks, in floats."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,7 +1,5 @@
 """What a shape must provide: its fits with only some knots or blocks, and a test of whether those were enough."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Self

@@ -1,7 +1,5 @@
 """What the exact finish assumes of each term, so that only a few need a place of their own in its program."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from enum import IntEnum
 

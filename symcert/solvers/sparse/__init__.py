@@ -5,8 +5,6 @@ not optimal, the program is magnified around it and the floats guess again. When
 finish. Where there seems to be no optimum, two linear programs decide whether that is so, and give the witness.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from symcert.errors import SymcertError

@@ -1,7 +1,5 @@
 """Interior points of a quadratic program in floats, from PIQP, and from Clarabel where PIQP fails."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Bases: in each coordinate either the value or the price is held at a level, and a linear system gives the other."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -5,8 +5,6 @@ to the program's, and its costs are the point's prices. Floats solve it to their
 the point is, so each search adds correct digits. This is the iterative refinement of Gleixner, Steffy and Wolter.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

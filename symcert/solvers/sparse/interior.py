@@ -1,7 +1,5 @@
 """Guesses at the active constraints of a quadratic program, from interior points."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from symcert.exact.column import Array

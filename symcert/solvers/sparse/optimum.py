@@ -1,7 +1,5 @@
 """From guesses in floats to an exact optimum."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace

@@ -6,8 +6,6 @@ quantity reaches the end of its interval, hold it there and release its partner.
 method of Dantzig and Lemke. The random widths break the ties of a degenerate program, so no basis comes twice.
 """
 
-from __future__ import annotations
-
 from itertools import count
 from typing import Any, NamedTuple
 

@@ -8,8 +8,6 @@ price y_j. For the variables v and the multipliers λ,
 The point is optimal if each x_j is within its limits, at the lower one where y_j > 0, and at the upper where y_j < 0.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

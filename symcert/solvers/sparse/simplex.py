@@ -1,7 +1,5 @@
 """Guesses at the optimal basis of a linear program, from the simplex method of HiGHS."""
 
-from __future__ import annotations
-
 import highspy
 import numpy as np
 from scipy import sparse

@@ -3,8 +3,6 @@
 `units` has a natural size for each coordinate of that program, so that these two are as well scaled as it can be.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from symcert.exact.bounds import Bounds, only_where

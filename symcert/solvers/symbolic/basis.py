@@ -13,7 +13,7 @@ from symcert.exact.limits import Effort
 from symcert.exact.values import ZERO, Value, bits
 from symcert.solvers.algebra.elimination import Elimination, Step
 
-Sparse = dict[int, Any]
+type Sparse = dict[int, Any]
 """The values that are not zero, by the key of their unknown."""
 
 FORMULA = 20

@@ -1,7 +1,5 @@
 """A problem's form as a KKT system in sympy, with the way back to its own solution."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cached_property
 from operator import attrgetter

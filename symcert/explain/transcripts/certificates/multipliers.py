@@ -7,8 +7,6 @@ With multipliers λ and subgradients u, let r be the gradient of the Lagrangian.
 where f* is the conjugate. This is (D1) at an optimum and (D2) for a bound. A witness of infeasibility has no atoms.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from operator import add

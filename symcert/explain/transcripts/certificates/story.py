@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar
 
 from flint import fmpq
 
@@ -25,13 +25,11 @@ from symcert.render.numerals import Numerals
 from symcert.render.proof import Line, joined, say
 from symcert.render.trees import known
 
-P = TypeVar("P", bound=Problem)
-
 SAMPLED = 50
 """Values of each column that decide whether data are decimals."""
 
 
-class Story(ABC, Generic[P]):
+class Story[P: Problem](ABC):
     competitor: ClassVar[str]
     """What the problem chooses among, such as a "function"."""
     noun: ClassVar[str]

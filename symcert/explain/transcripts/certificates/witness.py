@@ -1,7 +1,5 @@
 """One case of a certificate, and the kernel's decision of each step that a transcript shows of it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce

@@ -1,7 +1,5 @@
 """The loss of a fit as a formula: in symbols, row by row, and with the fitted values put in."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from symcert.exact.column import Column

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from functools import cached_property
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 from symcert.errors import counted
 from symcert.exact.syntax import Call, Comparison, Name, Tree
@@ -29,8 +29,6 @@ from symcert.model.solution import Solution
 from symcert.render.proof import Line, Math, joined, listed, say
 from symcert.render.trees import Own, known, own
 
-F = TypeVar("F", bound=Fit)
-
 POINTS, ROWS, COLUMNS = 8, 12, 3
 """A fit with no more points, rows, and inputs or covariates than these is written out."""
 EQUATIONS = {
@@ -40,7 +38,7 @@ EQUATIONS = {
 """The numbered equations of every shape."""
 
 
-class FitStory(Story[F]):
+class FitStory[F: Fit](Story[F]):
     """What every shape shares. A shape says what its functions are, and what its constraints mean."""
 
     competitor, noun = "function", "loss"

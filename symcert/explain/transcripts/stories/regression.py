@@ -19,7 +19,7 @@ from symcert.model.requirement import Place
 from symcert.render.proof import Line, Math, joined, listed, math, say
 from symcert.render.trees import Own, known, own, plus, positive_first, times, total, value_of
 
-Plane = tuple[tuple[Value, ...], Value]
+type Plane = tuple[tuple[Value, ...], Value]
 """Its slopes and its intercept."""
 
 _OF_CONVEX_FITS = EQUATIONS | {

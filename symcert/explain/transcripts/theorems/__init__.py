@@ -1,7 +1,5 @@
 """A theorem as it would stand in a paper: the proposition, its proof, and what the machine checked."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 

@@ -1,7 +1,5 @@
 """A derivation in words: which equations are added, and why no term of what is left is negative."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 

@@ -3,8 +3,6 @@
 The proof follows the derivations that the kernel checked. Nothing here is trusted: a wrong one makes Lean fail.
 """
 
-from __future__ import annotations
-
 from symcert.errors import NotProvedError, UndecidedError, quoted
 from symcert.kernel.theorems import Outcome, assuming, judge
 from symcert.kernel.theorems.goals import facts_of_ranges

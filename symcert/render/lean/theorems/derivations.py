@@ -1,7 +1,5 @@
 """A derivation as a term of Lean, rule by rule, and a witness part by part."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -32,7 +30,7 @@ from symcert.render.lean.theorems.terms import Writer, identifier, membership, s
 
 _WORDS = {"<": "lt", ">": "lt", "<=": "le", ">=": "le", "==": "eq", "!=": "ne"}
 
-Argued = tuple[Tree, str]
+type Argued = tuple[Tree, str]
 """A term, with the proof of the signs that it has."""
 
 

@@ -4,8 +4,6 @@ Each sum, function and reciprocal is shown equal to the spelling of its form. Wh
 polynomials, which becomes a lemma of its own in plain variables, so that Lean's `grind` never meets a sum.
 """
 
-from __future__ import annotations
-
 from functools import reduce
 
 from symcert.derivations.spelling import Speller, summed_over

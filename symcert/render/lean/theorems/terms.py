@@ -4,8 +4,6 @@ An index is a number there, and an array a function, so `x[i+1]` is the call x(i
 changes nothing else, just as in Lean.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from symcert.derivations.spelling import number
