@@ -34,7 +34,7 @@ def _verdict(verdict: Verdict) -> list[Block]:
     found = sorted(steps(verdict.checks), key=lambda step: ("rejected", "undecided", "proved").index(step.status))
     blocks: list[Block] = [Heading(verdict.status.capitalize(), 2), *found[:_STEPS]]
     if rest := found[_STEPS:]:
-        blocks.append(paragraph("There are @ more steps.", f"{len(rest):,}"))
+        blocks.append(paragraph(t"There are {len(rest):,} more steps."))
     return blocks
 
 

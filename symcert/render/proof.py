@@ -5,8 +5,10 @@ own. A formula of the user's is kept as its tree.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from string.templatelib import Interpolation, Template
+from typing import Any
 
 from symcert.exact.relations import Relation
 from symcert.exact.syntax import Comparison, Tree
@@ -78,13 +80,14 @@ class Proof:
     blocks: tuple[Block, ...]
 
 
-def math(template: str, *fillers: Filler) -> Math:
-    """A formula, with a filler for each @."""
-    first, *rest = template.split("@")
-    pieces: list[Piece] = [first]
-    for filler, after in zip(fillers, rest, strict=True):
-        pieces += [*_pieces(filler), after]
-    return Math(tuple(filter(None, pieces)))
+def math(template: str | Template) -> Math:
+    """A formula in our notation, with the fillers of a template string in their places."""
+    (parts,) = _between_dollars(template)
+    return _formula(parts)
+
+
+def _formula(parts: Iterable[Filler]) -> Math:
+    return Math(tuple(piece for part in parts for piece in _pieces(part) if piece))
 
 
 def _pieces(filler: Filler) -> tuple[Piece, ...]:
@@ -97,33 +100,59 @@ def _pieces(filler: Filler) -> tuple[Piece, ...]:
     return (known(filler),)
 
 
-def commas(fillers: Sequence[Filler]) -> Math:
+def separated(fillers: Iterable[Filler], separator: str) -> Math:
+    parts = [part for filler in fillers for part in (separator, filler)]
+    return _formula(parts[1:])
+
+
+def commas(fillers: Iterable[Filler]) -> Math:
     """Formulas in a row, as in "a, b, c"."""
-    return math(", ".join("@" * len(fillers)), *fillers)
+    return separated(fillers, ", ")
 
 
-def say(template: str, *fillers: Filler | Line) -> Line:
-    """Words, with formulas between dollar signs and a filler for each @. A user's text is only ever a filler.
+def say(template: str | Template) -> Line:
+    """Words, with formulas between dollar signs. A user's text is only ever a filler, which is not read for markup.
 
-    >>> say("@ has $m = @$", "$100 @ 5%", "3")
-    ('$100 @ 5%', ' has ', Math(pieces=('m = ', '3')))
+    Outside a formula, a filler may also be a whole line.
+
+    >>> name, m = "from $5 to $9", 3000
+    >>> say(t"{name} has $m = {m:,}$")
+    ('from $5 to $9', ' has ', Math(pieces=('m = ', '3,000')))
     """
     spans: list[str | Math] = []
-    left = list(fillers)
-    for part in filter(None, re.split(r"(\$[^$]*\$|@)", template)):
-        if part.startswith("$"):
-            spans.append(math(part[1:-1], *(left.pop(0) for _ in range(part.count("@")))))  # type: ignore[arg-type]
+    for k, parts in enumerate(_between_dollars(template)):
+        if k % 2:
+            spans.append(_formula(parts))
         else:
-            filler = left.pop(0) if part == "@" else part
-            if isinstance(filler, tuple):
-                spans += filler
-            else:
-                spans.append(filler if isinstance(filler, str) else math("@", filler))
+            spans += (span for part in parts for span in _as_line(part))
     return tuple(spans)
 
 
-def paragraph(template: str, *fillers: Filler | Line, lead: str = "") -> Paragraph:
-    return Paragraph(say(template, *fillers), lead)
+def _as_line(part: Filler | Line) -> Line:
+    if isinstance(part, tuple):
+        return part
+    return (part if isinstance(part, str) else _formula([part]),)
+
+
+def _between_dollars(template: str | Template) -> list[list[Any]]:
+    """A template's text and fillers in order, cut at each dollar sign of its own text."""
+    stretches: list[list[Any]] = []
+    current: list[Any] = []
+    for part in Template(template) if isinstance(template, str) else template:
+        if isinstance(part, Interpolation):
+            current.append(format(part.value, part.format_spec) if part.format_spec else part.value)
+            continue
+        for text in filter(None, re.split(r"(\$)", part)):
+            if text == "$":
+                stretches.append(current)
+                current = []
+            else:
+                current.append(text)
+    return [*stretches, current]
+
+
+def paragraph(template: str | Template, lead: str = "") -> Paragraph:
+    return Paragraph(say(template), lead)
 
 
 def joined(lines: Iterable[Line], separator: str = ", ") -> Line:

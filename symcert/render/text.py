@@ -32,7 +32,7 @@ def records(table: Table) -> list[Line]:
 def _named(name: Line, cell: Line) -> Line:
     match name, cell:
         case (Math() as left,), (Math() as right,):
-            return (math("@ = @", left, right),)
+            return (math(t"{left} = {right}"),)
     return *name, ": ", *cell
 
 

@@ -92,7 +92,8 @@ def test_tex_is_derived_from_the_notation(formula, expected):
     ],
 )
 def test_tex_of_a_value(value, expected):
-    assert tex(math("@", Reader(["a", "net_cost", "β", "y_2"]).value(value))) == expected
+    read = Reader(["a", "net_cost", "β", "y_2"]).value(value)
+    assert tex(math(t"{read}")) == expected
 
 
 def test_every_format_prints_every_step(small):

@@ -57,7 +57,7 @@ def test_written_text_reads_back_to_the_same_value():
 
 def test_a_long_display_is_broken_and_cited_by_its_label():
     (long,) = parse_comparisons("t == " + " + ".join(f"x[{k}]*(y[{k}] - z)" for k in range(24)))
-    blocks = Equation(math("@", long), "my_sum"), paragraph("By @.", Reference("(my_sum)"), lead="Proof.")
+    blocks = Equation(math(t"{long}"), "my_sum"), paragraph(t"By {Reference('(my_sum)')}.", lead="Proof.")
     source = latex(Proof("", blocks), "p", fragment=True)
     assert 3 <= source.count("\\\\\n") <= 5
     assert r"\tag{my\_sum}\label{p:my-sum}" in source

@@ -38,8 +38,9 @@ def transcript(inequality: Inequality) -> Transcript:
 def _statement(inequality: Inequality) -> Passages:
     assumed = chained(inequality.assume) if inequality.assume else ()
     if inequality.names:
-        yield say("For all real @@,", formulas(map(Name, inequality.names)), say(" with @", assumed) if assumed else ())
-    yield from (Equation(math("@", link)) for link in inequality.claim)
+        names = formulas(map(Name, inequality.names))
+        yield say(t"For all real {names} with {assumed}," if assumed else t"For all real {names},")
+    yield from (Equation(math(t"{link}")) for link in inequality.claim)
 
 
 def argument(inequality: Inequality, verdict: Verdict) -> Passages:
@@ -48,7 +49,7 @@ def argument(inequality: Inequality, verdict: Verdict) -> Passages:
     yield from _defined(reasons, list(_signs(verdict, "defined")))
     for link, (relation, refutation) in zip(inequality.claim, claimed, strict=True):
         if refutation is None:
-            yield say("In @, the left side minus the right expands to @.", link, relation.value)
+            yield say(t"In {link}, the left side minus the right expands to {relation.value}.")
             continue
         reasons.spell(relation.value, link.left, link.right)
         yield from reasons.told(relation, reasons.readable(relation, refutation), is_claim=len(claimed) == 1)
@@ -68,8 +69,8 @@ def _defined(reasons: Reasons, signs: list[tuple[Relation, Refutation | None]]) 
     for relation, refutation in signs:
         if refutation is not None and relation not in reasons.assumed:
             why = reasons.because(relation, reasons.readable(relation, refutation))
-            clauses.append(say("@, @", compared(relation), why))
+            clauses.append(say(t"{compared(relation)}, {why}"))
     if clauses:
-        yield say("It is defined: @.", joined(clauses, "; "))
+        yield say(t"It is defined: {joined(clauses, '; ')}.")
     elif signs:
         yield ("It is defined, by the assumptions.",)

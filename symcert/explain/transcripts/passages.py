@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
+from string.templatelib import Template
 
 from symcert.errors import counted
 from symcert.exact.column import Column
@@ -24,6 +25,7 @@ from symcert.render.proof import (
     listed,
     math,
     say,
+    separated,
 )
 from symcert.render.trees import compared, known
 
@@ -55,17 +57,17 @@ def paragraphs(passages: Iterable[Passage]) -> list[Block]:
     return [block for block in blocks if block != NEW_PARAGRAPH]
 
 
-def display(template: str, *fillers: Filler, label: str = "") -> Equation:
-    return Equation(math(template, *fillers), label)
+def display(template: str | Template, label: str = "") -> Equation:
+    return Equation(math(template), label)
 
 
 def cite(label: str) -> Reference:
     return Reference(f"({label})")
 
 
-def formulas(trees: Iterable[Tree | Comparison | Math], last: str = "and") -> Line:
+def formulas(trees: Iterable[Filler], last: str = "and") -> Line:
     """As in "a, b and c"."""
-    return listed((say("@", tree) for tree in trees), last)
+    return listed((say(t"{tree}") for tree in trees), last)
 
 
 def quotations(texts: Iterable[str]) -> Line:
@@ -80,12 +82,12 @@ def equalities(values: Iterable[tuple[Tree, Value]]) -> Line:
 
 
 def chain(trees: Sequence[Tree], sign: str = "=") -> Math:
-    return math(f" {sign} ".join("@" * len(trees)), *trees)
+    return separated(trees, f" {sign} ")
 
 
 def vector(entries: Sequence[Tree]) -> Math:
     """One entry stands alone, and several in brackets."""
-    return math("@" if len(entries) == 1 else "(@)", commas(entries))
+    return commas(entries) if len(entries) == 1 else math(t"({commas(entries)})")
 
 
 def as_written(relation: Relation) -> Comparison:
@@ -97,8 +99,8 @@ def chained(links: Iterable[Comparison]) -> Line:
     chains: list[Math] = []
     last = None
     for link in links:
-        start = chains.pop() if link.left == last else math("@", link.left)
-        chains.append(math(f"@ {SYMBOLS[link.operator]} @", start, link.right))
+        start = chains.pop() if link.left == last else math(t"{link.left}")
+        chains.append(math(t"{start} {SYMBOLS[link.operator]} {link.right}"))
         last = link.right
     return formulas(chains)
 

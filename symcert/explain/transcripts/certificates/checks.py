@@ -18,10 +18,7 @@ from symcert.render.proof import Line, Step, joined, listed, say
 
 _FAILURES = 5
 """The most places at which one step is shown to fail."""
-_HOLDS = {
-    "coverage": " every allowed value of the parameters is in some case.",
-    "problem": " it is the one required.",
-}
+_HOLDS = {"coverage": " every allowed value of the parameters is in some case.", "problem": " it is the one required."}
 _WORDS = re.compile(r"\b(the|an?) |\bminus\b|,")
 """A requirement says what its values are either in a formula or, if it has one of these, in words."""
 
@@ -43,26 +40,28 @@ def _step(checks: tuple[Check, ...]) -> Step:
     name = first.condition.replace("-", " ")
     name = (f"case {first.case}, {name}" if first.case else name).capitalize()
     if rule is None:
-        return Step(say("@:@", name, _problems_with(checks, "") or _HOLDS.get(first.condition, " it holds.")), checks)
+        finding = _problems_with(checks, "") or _HOLDS.get(first.condition, " it holds.")
+        return Step(say(t"{name}:{finding}"), checks)
     if rule.condition == "claim":
-        return Step(say("@ “@”@", name, str(rule.at(0)), _problems_with(checks, ":") or " holds."), checks)
+        finding = _problems_with(checks, ":") or " holds."
+        return Step(say(t"{name} “{str(rule.at(0))}”{finding}"), checks)
     if rule.equation and rule.condition != "loss":
         name += f" {rule.equation}"
     verb = ":" if status_of(checks) == "proved" else " needs"
     lemma = f" {rule.lemma}" if rule.lemma else ""
-    return Step(say("@@ @@.@@", name, verb, _required(rule), _where(rule), _problems_with(checks), lemma), checks)
+    return Step(say(t"{name}{verb} {_required(rule)}{_where(rule)}.{_problems_with(checks)}{lemma}"), checks)
 
 
 def _where(rule: Requirement) -> Line:
     relations = [relation for relation in rule.where if names(relation.value)]
-    return say(" where @", all_of(relations)) if relations else ()
+    return say(t" where {all_of(relations)}") if relations else ()
 
 
 def _required(rule: Requirement) -> Line:
-    subject = (rule.formula,) if _WORDS.search(rule.formula) else say("$@$", rule.formula)
+    subject = (rule.formula,) if _WORDS.search(rule.formula) else say(t"${rule.formula}$")
     if rule.shown is not None:
-        return say("@ @", subject, rule.allowed.removeprefix("may be "))
-    return say("@ $@ 0$", subject, SYMBOLS[rule.operator])
+        return say(t"{subject} {rule.allowed.removeprefix('may be ')}")
+    return say(t"{subject} ${SYMBOLS[rule.operator]} 0$")
 
 
 def _problems_with(checks: Sequence[Check], opening: str = " But") -> Line:
@@ -72,7 +71,7 @@ def _problems_with(checks: Sequence[Check], opening: str = " But") -> Line:
         return ()
     more = sum(check.unmet for check in checks) - len(first)
     rest = f"; and so on at {counted(more, 'more place')} at least" if more > 0 else ""
-    return say("@@@.", opening, joined(map(_failure, first), ";"), rest)
+    return say(t"{opening}{joined(map(_failure, first), ';')}{rest}.")
 
 
 def _failure(failure: Failure) -> Line:
@@ -82,8 +81,9 @@ def _failure(failure: Failure) -> Line:
         return (f"{at} {failure.reason}{when}",)
     subject = rule.formula if rule and rule.condition == "claim" else "it"
     worked = failing_sum(failure)
-    value = say("@", failure.exact) if worked is None else say("$@ = @$", worked, failure.exact)
-    return say("@ @ is @@", at, subject, value, f", which fails{when}" if when else "")
+    value = say(t"{failure.exact}") if worked is None else say(t"${worked} = {failure.exact}$")
+    fails = f", which fails{when}" if when else ""
+    return say(t"{at} {subject} is {value}{fails}")
 
 
 def with_values(checks: Iterable[Check], most: int, witness: Witness | None = None) -> Passages:
@@ -107,13 +107,13 @@ def _values(rules: list[Requirement], most: int, witness: Witness | None) -> Pas
         rule, k = entries[row]
         exact = (rule.values if rule.shown is None else rule.shown)[k]
         if witness is None or (worked := sum_at(rule, k)) is None:
-            return say("@", exact)
-        return say("@", witness.worked_out(worked, exact))
+            return say(t"{exact}")
+        return say(t"{witness.worked_out(worked, exact)}")
 
     count = sum(len(rule.values) for rule in rules)
     if count == 1 and place(0) == ("",):
         if rules[0].subject is not None or rules[0].operator != "==":
-            yield say("It is @.", value(0))
+            yield say(t"It is {value(0)}.")
     else:
         yield from table({"at": place, "value": value}, count, most, "value")
 

@@ -29,16 +29,16 @@ def headline(story: Story[Any], witness: Witness) -> Passages:
     particular = [claim for claim in witness.claims if claim.particular]
     yield (f"has a {extreme(story.problem)} value.",)
     if shared:
-        yield say("Every @ that attains it has @.", story.competitor, _stated(story, shared))
+        yield say(t"Every {story.competitor} that attains it has {_stated(story, shared)}.")
     if particular:
-        yield say("The solution given below attains it, and has @.", _stated(story, particular))
+        yield say(t"The solution given below attains it, and has {_stated(story, particular)}.")
         yield ("That is about this optimum only: others may differ.",)
     yield from _glossary(story, witness)
 
 
 def moreover(story: Story[Any], witness: Witness) -> Passages:
     """Claims beside a result that is not an optimum, which are about the certificate's own values."""
-    yield say("The certificate's own values also have @.", _stated(story, list(witness.claims)))
+    yield say(t"The certificate's own values also have {_stated(story, list(witness.claims))}.")
     yield from _glossary(story, witness)
 
 
@@ -47,14 +47,9 @@ def _stated(story: Story[Any], claims: list[Claim]) -> Line:
         line = chained(_translated(story, link) for link in claim.links)
         if claim.letters:
             filters = chained(_translated(story, link) for link in claim.filters)
-            line = say(
-                "@ for all @@@",
-                line,
-                formulas(_in_notation(story, Name(letter)) for letter in claim.letters),
-                " with " if filters else "",
-                filters,
-            )
-        return say("@ whenever @", line, all_of(claim.given)) if claim.given else line
+            letters = formulas(_in_notation(story, Name(letter)) for letter in claim.letters)
+            line = say(t"{line} for all {letters} with {filters}") if filters else say(t"{line} for all {letters}")
+        return say(t"{line} whenever {all_of(claim.given)}") if claim.given else line
 
     has_scopes = any(claim.given or claim.letters for claim in claims)
     return joined(map(one, claims), "; and ") if has_scopes else listed(map(one, claims))
@@ -83,12 +78,10 @@ def _glossary(story: Story[Any], witness: Witness) -> Passages:
     names = sorted({part.name for part in parts if isinstance(part, Name) and part.indices})
     rules = [rule for rule in rule_names(story.problem) if any(getattr(part, "function", "") == rule for part in parts)]
     if rules:
-        yield say("Predictions are by the rule named: @.", quotations(rules))
+        yield say(t"Predictions are by the rule named: {quotations(rules)}.")
     if used := [name for name in names if name in story.meanings]:
-        yield say(
-            "Here @.",
-            listed(say("$@_i$ is @", _in_notation(story, Name(name)), say(story.meanings[name])) for name in used),
-        )
+        meanings = (say(t"${_in_notation(story, Name(name))}_i$ is {say(story.meanings[name])}") for name in used)
+        yield say(t"Here {listed(meanings)}.")
 
 
 def proofs(story: Story[Any], witness: Witness) -> Passages:
@@ -96,7 +89,7 @@ def proofs(story: Story[Any], witness: Witness) -> Passages:
     found: list[Line] = []
     for claim in witness.claims:
         if claim.given and witness.region.where(*claim.given).is_empty():
-            found.append(say("there is nothing to show for @, which this case excludes", all_of(claim.given)))
+            found.append(say(t"there is nothing to show for {all_of(claim.given)}, which this case excludes"))
             continue
         found += [_signed(witness, claim, relation) for relation in claim.obligations]
         for link, own in zip(claim.links, claim.instances or ()):
@@ -106,11 +99,11 @@ def proofs(story: Story[Any], witness: Witness) -> Passages:
             else:
                 found.append(_by_sides(witness, claim, link, translated, own[0]))
     if found:
-        yield say("With these values, @.", joined(dict.fromkeys(found), "; "))
+        yield say(t"With these values, {joined(dict.fromkeys(found), '; ')}.")
 
 
 def _signed(witness: Witness, claim: Claim, relation: Relation) -> Line:
-    return say("$@ @ 0$@", relation.value, SYMBOLS[relation.operator], _why(witness, claim, relation))
+    return say(t"${relation.value} {SYMBOLS[relation.operator]} 0${_why(witness, claim, relation)}")
 
 
 def _difference(link: Comparison) -> Tree:
@@ -120,10 +113,10 @@ def _difference(link: Comparison) -> Tree:
 def _in_turn(witness: Witness, claim: Claim, link: Comparison, relations: tuple[Relation, ...]) -> Line:
     shown = relations if witness.full else relations[:INSTANCES]
     whys = (_why(witness, claim, relation)[1:] for relation in shown)  # without the comma
-    values = [say("@ (@)", r.value, why) if why else say("@", r.value) for r, why in zip(shown, whys)]
+    values = [say(t"{r.value} ({why})") if why else say(t"{r.value}") for r, why in zip(shown, whys)]
     if len(shown) < len(relations):
         values.append((f"{len(relations) - len(shown):,} more",))
-    return say("@ is in turn @, each $@ 0$", _difference(link), listed(values), SYMBOLS[link.operator])
+    return say(t"{_difference(link)} is in turn {listed(values)}, each ${SYMBOLS[link.operator]} 0$")
 
 
 def _by_sides(witness: Witness, claim: Claim, link: Comparison, translated: Comparison, relation: Relation) -> Line:
@@ -132,20 +125,20 @@ def _by_sides(witness: Witness, claim: Claim, link: Comparison, translated: Comp
     try:
         left, right = _value(witness, link.left), _value(witness, link.right)
     except InputError:  # a side alone does not say over what a sum runs
-        return say("$@ = @ @ 0$@", _difference(translated), relation.value, sign, why)
+        return say(t"${_difference(translated)} = {relation.value} {sign} 0${why}")
     witness.vanish([left - right - relation.value])
     if why and ZERO not in (left, right):
-        why = say(", as their difference is $@ @ 0$@", relation.value, sign, why)
+        why = say(t", as their difference is ${relation.value} {sign} 0${why}")
     sides = [*_distinct(translated.left, known(left))], [*_distinct(translated.right, known(right))][::-1]
     if relation.operator == "==":
         sides = sides[0][: -1 if left == right and len(sides[0]) > 1 else None], sides[1]
-    return say("$@ @ @$@", chain(sides[0]), sign, chain(sides[1]), why)
+    return say(t"${chain(sides[0])} {sign} {chain(sides[1])}${why}")
 
 
 def _distinct(side: Tree, value: Tree) -> Iterator[Tree]:
     """A side of a claim, and then its value unless that reads the same."""
     yield side
-    if plain(math("@", side)) != plain(math("@", value)):
+    if plain(math(t"{side}")) != plain(math(t"{value}")):
         yield value
 
 

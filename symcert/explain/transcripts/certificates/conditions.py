@@ -29,7 +29,7 @@ def conditions(form: Form, outcomes: Iterable[str] = ("optimal",)) -> Passages:
         )
     if any(block.bounds() for block in form.blocks):
         where = say(", and $R$ is positive only at a lower one and negative only at an upper one") if is_optimal else ()
-        yield say("The variables must keep their bounds@.", where)
+        yield say(t"The variables must keep their bounds{where}.")
 
 
 def _of_family(family: Family, is_optimal: bool) -> list[tuple[str, str]]:

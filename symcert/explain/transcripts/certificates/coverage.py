@@ -36,16 +36,18 @@ def covering(certificate: Certificate, refutation: Refutation, most: int = PIECE
     yield NEW_PARAGRAPH
     if _are_signs_of_one_value(cases):
         every = formulas(map(Name, problem.parameters))
-        every = say("every @" if len(problem.parameters) == 1 else "every choice of @", every)
-        yield say("No case is missing: @ has @.", every, listed(map(all_of, cases), "or"))
+        every = say(t"every {every}" if len(problem.parameters) == 1 else t"every choice of {every}")
+        yield say(t"No case is missing: {every} has {listed(map(all_of, cases), 'or')}.")
         return
     if isinstance(refutation, Walls):
         yield from _by_walls(refutation, cases, most)
         return
     pieces, reasons = list(_pieces(_Piece(spelled_out(refutation)))), Reasons(problem.assume)
     if len(pieces) > most:
-        words = "No case is missing: the parameters were cut into @, each within a case, as the full transcript shows."
-        yield say(words, counted(len(pieces), "piece"))
+        yield say(
+            t"No case is missing: the parameters were cut into {counted(len(pieces), 'piece')}, each within a case, "
+            t"as the full transcript shows."
+        )
         return
 
     def then(k: int) -> Line:
@@ -55,13 +57,13 @@ def covering(certificate: Certificate, refutation: Refutation, most: int = PIECE
         elif isinstance(end, Cells):
             found.append(("some case holds at each real root, and in each interval between them",))
         else:
-            found.append(say("that cannot happen: @", reasons.absurd(end)))
+            found.append(say(t"that cannot happen: {reasons.absurd(end)}"))
         return joined(filter(None, found), "; so " if len(found) == 2 else "; ")
 
     yield ("No case is missing.",)
     for k, piece in enumerate(pieces):
         where = formulas(map(compared, _needed(piece.where, problem.parameters)))
-        yield say("If @, then @.", where, then(k)) if where else say("Throughout, @.", then(k))
+        yield say(t"If {where}, then {then(k)}.") if where else say(t"Throughout, {then(k)}.")
 
 
 def _by_walls(walls: Walls, cases: list[tuple[Relation, ...]], most: int) -> Passages:
@@ -71,12 +73,11 @@ def _by_walls(walls: Walls, cases: list[tuple[Relation, ...]], most: int) -> Pas
         for number, case, crossings in zip(numbers, walls.cases, walls.crossings)
         for wall, crossing in zip(case, crossings)
     ]
+    inner = equalities((Name(name), value) for name, value in walls.inner)
     yield say(
-        "No case is missing. The allowed parameters form a convex set, and each case is a closed polyhedron. The point "
-        "@ lies strictly inside case @. Each wall of a case either misses the interior of the set, or lies in a "
-        "neighbouring case on its other side. So no straight walk from that point leaves the cases.",
-        equalities((Name(name), value) for name, value in walls.inner),
-        numbers[0],
+        t"No case is missing. The allowed parameters form a convex set, and each case is a closed polyhedron. The "
+        t"point {inner} lies strictly inside case {numbers[0]}. Each wall of a case either misses the interior of the "
+        t"set, or lies in a neighbouring case on its other side. So no straight walk from that point leaves the cases."
     )
     yield from table(
         {"case": lambda k: (found[k][0],), "wall": lambda k: all_of([found[k][1]]), "next": lambda k: (found[k][2],)},

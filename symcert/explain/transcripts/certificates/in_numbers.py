@@ -74,14 +74,14 @@ def _by_identity(story: Story[Any], witness: Witness, is_first: bool) -> Passage
         witness.needs(value, ">", "for the contradiction")
         yield from pending_signs(witness)
         yield ("Expanding gives",)
-        yield display("@.", witness.expanded(terms, known(-value), expansion.definitions))
+        yield display(t"{witness.expanded(terms, known(-value), expansion.definitions)}.")
         yield (f"{_no_term(story, expansion, 'left')}, but the right side is.",)
         return
     yield from pending_signs(witness)
     minimised = story.objective if sense > 0 else Negative(story.objective)
     identity = witness.expanded(total(positive_first(plus([minimised], -value))), terms, expansion.definitions)
-    yield say("Expanding therefore gives identity @,", cite("10")) if is_first else ("Expanding gives",)
-    yield display("@.", identity, label="10" if is_first else "")
+    yield say(t"Expanding therefore gives identity {cite('10')},") if is_first else ("Expanding gives",)
+    yield display(t"{identity}.", label="10" if is_first else "")
     yield _conclusion(story, witness, _no_term(story, expansion, "right"), sense * value)
 
 
@@ -98,7 +98,7 @@ def _conclusion(story: Story[Any], witness: Witness, no_term: str, bound: Value)
         best = witness.loss - sense * witness.gap
         witness.needs(sense * (bound - best), ">=", "for the gap")
         bounds = [story.objective, *map(known, dict.fromkeys([bound, best]))]
-        return say("@, so @.", no_term, chain(bounds, "≥" if sense > 0 else "≤"))
+        return say(t"{no_term}, so {chain(bounds, '≥' if sense > 0 else '≤')}.")
     witness.vanish([bound - witness.loss])
     return (f"{no_term}, and all vanish only at the stated values." if story.is_unique else f"{no_term}.",)
 
@@ -107,4 +107,4 @@ def opening_of_case(witness: Witness) -> Passages:
     if witness.number:
         yield opening(f"Case {witness.number}.")
         if witness.assume:
-            yield say("Suppose that @.", all_of(witness.assume))
+            yield say(t"Suppose that {all_of(witness.assume)}.")

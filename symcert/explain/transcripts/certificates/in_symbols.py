@@ -59,8 +59,8 @@ def _where_it_is(witness: Witness) -> Passages:
     """Which parts of the certificate are the witness, and which rows were evaluated."""
     given = witness.given.parts
     derived = [name for name in witness.solution.parts if name not in given]
-    rest = say(", from which @ follow", quotations(derived)) if derived else ()
-    yield say("The certificate holds the witness under @@.", quotations(given), rest)
+    rest = say(t", from which {quotations(derived)} follow") if derived else ()
+    yield say(t"The certificate holds the witness under {quotations(given)}{rest}.")
     yield from ((lemma,) for lemma in _lemmas(witness.checks))
 
 
@@ -79,8 +79,8 @@ def _within_gap(witness: Witness) -> Passages:
         "feasible improves on the stated values by more than"
     )
     yield display(_GAP + ".", label="D2")
-    shown = () if room == 0 else say("@, and so at most ", stated - room)
-    yield say("With the certificate's numbers, @ is at most @@.", cite("D2"), shown, stated)
+    shown = () if room == 0 else say(t"{stated - room}, and so at most ")
+    yield say(t"With the certificate's numbers, {cite('D2')} is at most {shown}{stated}.")
 
 
 def _value_of(witness: Witness, condition: str) -> Value:
@@ -92,9 +92,9 @@ def _value_of(witness: Witness, condition: str) -> Value:
 def _contradiction(witness: Witness) -> Passages:
     """For a witness that nothing is feasible."""
     least = _value_of(witness, "contradiction")
-    words = (
-        "Write every constraint as $g_k ≤ 0$ or $g_k = 0$. The multipliers of the inequalities are not negative, so "
-        "at a feasible point $Σ_k λ_k g_k ≤ 0$. But this sum is affine, and its least value@ is $@ > 0$."
-    )
     has_bounds = any(block.bounds() for block in witness.problem.form.blocks)
-    yield say(words, " within the bounds on the variables" if has_bounds else "", least)
+    where = " within the bounds on the variables" if has_bounds else ""
+    yield say(
+        t"Write every constraint as $g_k ≤ 0$ or $g_k = 0$. The multipliers of the inequalities are not negative, so "
+        t"at a feasible point $Σ_k λ_k g_k ≤ 0$. But this sum is affine, and its least value{where} is ${least} > 0$."
+    )

@@ -85,7 +85,7 @@ def _checked(verdict: Verdict, story: Story[Any], witnesses: list[Witness], theo
     further = [found for witness in witnesses for found in witness.steps]
     is_expanded = any(found.condition == "identity" for found in further)
     conditions = tally(own, with_counts=not is_expanded) or ("none applies",)
-    line = say("symcert decided these conditions in exact arithmetic: @.", conditions)
+    line = say(t"symcert decided these conditions in exact arithmetic: {conditions}.")
     if is_expanded:
         line += (" It also checked each sum above, and expanded each identity with sympy.",)
     if theorems:
@@ -94,7 +94,7 @@ def _checked(verdict: Verdict, story: Story[Any], witnesses: list[Witness], theo
         )
 
         commands = quotations(f"symcert theorem {name}" for name in theorems)
-        line += say(" It proved the argument again for every size, as printed by @.", commands)
+        line += say(t" It proved the argument again for every size, as printed by {commands}.")
         further += [found for name in theorems for found in citing.checks(name)]
     if verdict.status == "bounded":
         line += (" The verdict is “bounded”, not “proved”.",)

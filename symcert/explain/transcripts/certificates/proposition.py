@@ -20,8 +20,8 @@ COLUMNS = 8
 def scope(problem: Problem) -> Passages:
     if problem.parameters:
         numbers = "any real number" if len(problem.parameters) == 1 else "any real numbers"
-        assumed = say(" with @", all_of(problem.assume)) if problem.assume else ()
-        yield say("Let @ be @@.", formulas(map(Name, problem.parameters)), numbers, assumed)
+        assumed = say(t" with {all_of(problem.assume)}") if problem.assume else ()
+        yield say(t"Let {formulas(map(Name, problem.parameters))} be {numbers}{assumed}.")
 
 
 def extreme(problem: Problem) -> str:
@@ -55,9 +55,9 @@ def result(story: Story[Any], witnesses: list[Witness]) -> Passages:
         yield from _bound(story, witness)
     else:
         optimum = story.optimum(witness)
-        at = say(", at @,", optimum) if optimum is not None else ()
+        at = say(t", at {optimum},") if optimum is not None else ()
         when = "exactly when" if story.is_unique else "when"
-        yield say("is @@ @ @.", extreme(story.problem), at, when, story.when(witness))
+        yield say(t"is {extreme(story.problem)}{at} {when} {story.when(witness)}.")
         yield from story.example(witness)
         yield from story.others()
 
@@ -65,10 +65,10 @@ def result(story: Story[Any], witnesses: list[Witness]) -> Passages:
 def _bound(story: Story[Any], witness: Witness) -> Passages:
     optimum, gap = story.optimum(witness), witness.gap
     if optimum is None:
-        yield say("is within @ of its @ value when @.", gap, extreme(story.problem), story.when(witness))
+        yield say(t"is within {gap} of its {extreme(story.problem)} value when {story.when(witness)}.")
     else:
-        words = "is @ when @, and no other @ improves on that by more than @."
-        yield say(words, optimum, story.when(witness), story.competitor, gap)
+        when, competitor = story.when(witness), story.competitor
+        yield say(t"is {optimum} when {when}, and no other {competitor} improves on that by more than {gap}.")
     yield from story.example(witness)
     yield ("It is not claimed to be optimal.",)
 
@@ -90,18 +90,18 @@ def _cases(story: Story[Any], witnesses: list[Witness]) -> Passages:
         if witnesses[k].outcome != "optimal":
             return (witnesses[k].outcome,)
         value = story.optimum(witnesses[k])
-        return () if value is None else say("@", value)
+        return () if value is None else say(t"{value}")
 
     def column(place: int) -> Cells:
         def cell(k: int) -> Line:
             is_solved = witnesses[k].outcome == "optimal"
-            return say("@", known(story.values(witnesses[k].solution)[place][1])) if is_solved else ()
+            return say(t"{known(story.values(witnesses[k].solution)[place][1])}") if is_solved else ()
 
         return cell
 
     columns: Columns = {"case": number, "where": lambda k: all_of(witnesses[k].assume) or ("always",)}
     if len(names) <= COLUMNS:
-        columns |= {say("@", name): column(place) for place, name in enumerate(names)}
+        columns |= {say(t"{name}"): column(place) for place, name in enumerate(names)}
     yield from table(
-        columns | {say("@", story.objective): optimum}, len(witnesses), None if witnesses[0].full else CASES, "case"
+        columns | {say(t"{story.objective}"): optimum}, len(witnesses), None if witnesses[0].full else CASES, "case"
     )

@@ -31,7 +31,7 @@ def rejection(certificate: Certificate, verdict: Verdict, story: Story[Any], wit
     if rest := failing[FAILING:]:
         yield Step((f"The same goes for {counted(len(rest), 'further step')}.",), checks_of(rest))
     if names := tally(holding := [check for check in verdict.checks if check.condition in verdict.passed]):
-        yield Step(say("These conditions hold: @.", names), tuple(holding))
+        yield Step(say(t"These conditions hold: {names}."), tuple(holding))
     if verdict.failures:
         from symcert.explain.diagnosis import diagnose
 
@@ -54,7 +54,7 @@ def stated(story: Story[Any], witness: Witness, most: int) -> Passages:
     """What a case of a certificate gives, whether or not it is right."""
     yield opening(f"Case {witness.number}.") if witness.number else NEW_PARAGRAPH
     if witness.assume:
-        yield say("For @.", all_of(witness.assume))
+        yield say(t"For {all_of(witness.assume)}.")
     if witness.outcome != "optimal":
         yield (f"It claims the outcome “{witness.outcome}”.",)
     yield from list(story.tables(witness.solution, most)) or [("No values are given.",)]

@@ -36,7 +36,7 @@ def _unnamed(rule: Requirement, k: int, refutation: Refutation) -> Sign:
     if rule.condition == "defined":
         return Sign(refutation, purpose=f"as {rule.formula}")
     at: Line = (f" at {place}",) if (place := place_in_words(rule.at(k))) else ()
-    where = say(" where @", all_of(rule.where)) if rule.where else ()
+    where = say(t" where {all_of(rule.where)}") if rule.where else ()
     return Sign(
         refutation, purpose=_PURPOSES.get(rule.condition, f"for {rule.condition.replace('-', ' ')}"), at=at + where
     )
@@ -51,8 +51,8 @@ def pending_signs(witness: Witness) -> Passages:
         why = reason(witness, relation, sign.refutation)
         alike.setdefault(sign.purpose, {}).setdefault(why, []).append(_stated(relation, sign))
     for purpose, by_reason in alike.items():
-        clauses = joined((say("@, @", listed(facts), why) for why, facts in by_reason.items()), "; ")
-        yield say("@ @.", "Here" if purpose == "here" else f"{purpose.capitalize()},", clauses)
+        clauses = joined((say(t"{listed(facts)}, {why}") for why, facts in by_reason.items()), "; ")
+        yield say(t"Here {clauses}." if purpose == "here" else t"{purpose.capitalize()}, {clauses}.")
     if len(shown) < len(signs):
         yield (f"The full transcript has the reasons for {len(signs) - len(shown):,} more signs.",)
 
@@ -71,5 +71,5 @@ def reason(witness: Witness, relation: Relation, refutation: Refutation) -> Line
 
 
 def _stated(relation: Relation, sign: Sign) -> Line:
-    fact = math(f"@ {SYMBOLS[relation.operator]} 0", chain([*sign.names, known(relation.value)]))
+    fact = math(t"{chain([*sign.names, known(relation.value)])} {SYMBOLS[relation.operator]} 0")
     return fact, *sign.at

@@ -141,13 +141,14 @@ class Story[P: Problem](ABC):
     def derivatives(self, expansion: Expansion, blocks: Iterable[Block]) -> Line:
         """Those of the Lagrangian that have any terms, as in "2 − 2 = 0 in u; 3 in v"."""
         found = ((expansion.derivative(b, k), self.unknown(b, k)) for b in blocks for k in range(b.size))
-        return joined((say("@ in @", worked, unknown) for worked, unknown in found if worked is not None), "; ")
+        return joined((say(t"{worked} in {unknown}") for worked, unknown in found if worked is not None), "; ")
 
     def taken(self, held: list[Held]) -> Line:
         """A sentence with the multipliers that are not zero."""
         if not held:
             return ("No multiplier is needed.",)
-        return say("Take the @ @.", "multipliers" if len(held) > 1 else "multiplier", self.listed_multipliers(held))
+        noun = "multipliers" if len(held) > 1 else "multiplier"
+        return say(t"Take the {noun} {self.listed_multipliers(held)}.")
 
     def listed_multipliers(self, held: list[Held]) -> Line:
         return equalities((self.name_of_multiplier(one), one.multiplier) for one in held)

@@ -100,7 +100,7 @@ class Witness:
     def worked_out(self, tree: Tree, value: Value) -> Tree | Comparison:
         """`tree = value`, or the value alone if the tree reads the same."""
         equation = self.decided(tree, "==", known(value))
-        return equation.right if plain(math("@", tree)) == plain(math("@", value)) else equation
+        return equation.right if plain(math(t"{tree}")) == plain(math(t"{value}")) else equation
 
     def vanish(self, differences: Column | Sequence[Value], operator: str = "==") -> None:
         values = differences if isinstance(differences, Column) else Column.of(differences)

@@ -57,12 +57,12 @@ class Reasons(Algebra):
         return refutation
 
     def because(self, goal: Relation, refutation: Refutation) -> Line:
-        return self._clause(goal, refutation) or say("as follows (@)", _inline(self.told(goal, refutation)))
+        return self._clause(goal, refutation) or say(t"as follows ({_inline(self.told(goal, refutation))})")
 
     def absurd(self, refutation: Refutation) -> Line:
         if not has_laws(refutation):
             return super().absurd(refutation)
-        return say("there is a contradiction (@)", _inline(self.told(None, refutation)))
+        return say(t"there is a contradiction ({_inline(self.told(None, refutation))})")
 
     def _clause(self, goal: Relation, refutation: Refutation) -> Line:
         """The whole reason, if it fits in a clause."""
@@ -90,7 +90,7 @@ class Reasons(Algebra):
             facts = [one for one in facts if functions(one.value) or one.operator == "=="]
         reasons = listed((why,) for why in sorted(whys - {"", BY_SUBSTITUTION} or whys - {""}))
         given = self.all_of(facts)
-        return say("@, given @", reasons, given) if reasons and given else reasons
+        return say(t"{reasons}, given {given}") if reasons and given else reasons
 
     def told(
         self, goal: Relation | None, refutation: Refutation, is_claim: bool = False, case: _Case | None = None
@@ -104,14 +104,14 @@ class Reasons(Algebra):
             sentences, end = self._sentences(goal, refutation)
             for sentence in needed(sentences, refuted_by(end)):
                 if goal and denial_among(sentence.needs, goal):
-                    yield say("Suppose instead that @.", self.stated(goal.opposite()))
+                    yield say(t"Suppose instead that {self.stated(goal.opposite())}.")
                     goal = None
                 if sentence.line:
                     yield sentence.line
             if not isinstance(end, Split):
                 denial = denial_among(refuted_by(end), goal) if goal else None
                 if goal and denial and not implies(denial.opposite(), goal):  # as t ≥ 0 is not yet t > 0
-                    yield say("Suppose instead that @.", self.stated(goal.opposite()))
+                    yield say(t"Suppose instead that {self.stated(goal.opposite())}.")
                     goal = None
                 supposed = [Sentence((), (case.relation,), ())] if case else []
                 yield self._ending(goal, is_claim, end, [*supposed, *sentences])
@@ -120,7 +120,7 @@ class Reasons(Algebra):
             for letter, (relation, branch) in zip(ascii_lowercase, open_cases(end)):
                 yield NEW_PARAGRAPH
                 inner = _Case((case.label if case else "") + letter, relation)
-                yield say("Case (@): @.", inner.label, self.stated(relation))
+                yield say(t"Case ({inner.label}): {self.stated(relation)}.")
                 yield from self.told(goal, branch, is_claim, inner)
 
     @contextmanager
@@ -158,7 +158,7 @@ class Reasons(Algebra):
             return ()
         with self._scope():  # the sentence may turn out not to be needed, and then nothing in it has been shown
             clause = self.lemma(lemma, proof)
-        return say("Here @.", clause) if clause else ()
+        return say(t"Here {clause}.") if clause else ()
 
     def _merged(self, sentence: Sentence, earlier: list[Sentence]) -> Sentence:
         """A run of substitutions is one step, from the first relation to the last. It takes in laws of logarithms."""
@@ -181,23 +181,23 @@ class Reasons(Algebra):
         if goal and (denial := denial_among(premises, goal)):
             others = [one for one in premises if one != denial]
             if is_evident(end) and len(others) == 1 and source_of(others[0], sentences):
-                return ("That is the claim.",) if is_claim else say("So @.", self.stated(goal))
+                return ("That is the claim.",) if is_claim else say(t"So {self.stated(goal)}.")
             reason = super().because(denial.opposite(), end)
             return self._conclusion(denial.opposite(), is_claim, reason, not isinstance(end, Combination))
         if is_evident(end) or not premises:
             older = self.all_of(premises[:-1])
-            return say("That contradicts @.", older) if older else ("That is absurd.",)
+            return say(t"That contradicts {older}.") if older else ("That is absurd.",)
         strongest = min((one for one in premises if implies(one, premises[-1])), key=lambda one: len(one.signs))
         truth = (end.relation if isinstance(end, Factors) else strongest).opposite()
         stated = self.stated(truth) if isinstance(end, Combination) else compared(truth)
-        return say("But @, @.", stated, super().because(truth, end))
+        return say(t"But {stated}, {super().because(truth, end)}.")
 
     def _conclusion(self, goal: Relation, is_claim: bool, reason: Line, is_about_factors: bool) -> Line:
         """A reason that is about the factors or the roots of the goal's value needs that value to be shown."""
-        name = ("The claim",) if is_claim else say("Now @", self.stated(goal))
-        if is_about_factors and words(say("@", compared(goal))) != words(say("@", self.stated(goal))):
-            return say("@ comes to @, which holds @.", name, compared(goal), reason)
-        return say("@ holds, @.", name, reason)
+        name = ("The claim",) if is_claim else say(t"Now {self.stated(goal)}")
+        if is_about_factors and words(say(t"{compared(goal)}")) != words(say(t"{self.stated(goal)}")):
+            return say(t"{name} comes to {compared(goal)}, which holds {reason}.")
+        return say(t"{name} holds, {reason}.")
 
 
 def _is_routine(step: Step) -> bool:

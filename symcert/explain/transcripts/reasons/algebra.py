@@ -78,7 +78,7 @@ class Algebra:
             relation, proof, refutation = found
             lemmas.append(self.lemma(relation, proof))
         reason, lemmas = self._directly(goal, refutation), [lemma for lemma in lemmas if lemma]
-        return say("@ (here @)", reason, joined(lemmas, "; ")) if lemmas else reason
+        return say(t"{reason} (here {joined(lemmas, '; ')})") if lemmas else reason
 
     def at_sight(self, goal: Relation) -> Line:
         """A reason that is plainer than any witness, if there is one."""
@@ -129,14 +129,14 @@ class Algebra:
             self._stronger[relation] = one
             return ()
         self.proved.add(relation)
-        stated, reason = say("@", self.stated(relation)), self.because(relation, proof)
-        return () if words(reason) in ("as assumed", f"since {words(stated)}") else say("@, @", stated, reason)
+        stated, reason = say(t"{self.stated(relation)}"), self.because(relation, proof)
+        return () if words(reason) in ("as assumed", f"since {words(stated)}") else say(t"{stated}, {reason}")
 
     def _directly(self, goal: Relation, refutation: Refutation) -> Line:
         opposite = goal.opposite()
         match refutation:
             case _ if not uses(refutation, opposite):
-                return say("as this cannot happen: @", self.absurd(refutation))
+                return say(t"as this cannot happen: {self.absurd(refutation)}")
             case Clash(relations):
                 return self._since(_besides(opposite, relations))
             case Factors(relation, facts) if relation.value == goal.value:
@@ -146,7 +146,7 @@ class Algebra:
                 return self._as_factor(relation, _besides(opposite, facts))
             case Cells(premises) if all(isinstance(premise, Relation) for premise in premises):
                 others = self._given(_besides(opposite, premises))
-                return say("by a table of signs at and between the real roots@", others)
+                return say(t"by a table of signs at and between the real roots{others}")
             case Combination(terms) if identity := self._as_sum(goal, terms):
                 return identity
             case Split(value, branches) if value == goal.value and (reason := self._by_own_sign(goal, branches)):
@@ -159,8 +159,9 @@ class Algebra:
                 if len(possible) == 1:
                     return self.because(goal, possible[0][1])
                 cases = ((compared(Relation(value, sign)), self._in_a_case(goal, rest)) for sign, rest in possible)
-                return say("by cases (@)", joined((say("if @, @", *case) for case in cases), "; "))
-        return say("since if @, then @", compared(opposite), self.absurd(refutation))
+                clauses = joined((say(t"if {case}, {why}") for case, why in cases), "; ")
+                return say(t"by cases ({clauses})")
+        return say(t"since if {compared(opposite)}, then {self.absurd(refutation)}")
 
     def _where_defined(self, fact: Relation, value: Value) -> Relation:
         """A fact about a factor of a value. One below the line is not 0: 1/t is positive for t > 0, not for t ≥ 0."""
@@ -171,9 +172,9 @@ class Algebra:
 
     def _as_factor(self, product: Relation, facts: list[Relation]) -> Line:
         """A factor has the sign that is left to it by those of the product and of the other factors."""
-        stated, factored = say("@", self.stated(product)), say("@", compared(product))
-        source = () if words(stated) == words(factored) else say(" (from @)", stated)
-        return say("by the signs of the factors in @@@", factored, source, self._given(facts))
+        stated, factored = say(t"{self.stated(product)}"), say(t"{compared(product)}")
+        source = () if words(stated) == words(factored) else say(t" (from {stated})")
+        return say(t"by the signs of the factors in {factored}{source}{self._given(facts)}")
 
     def _by_own_sign(self, goal: Relation, branches: tuple[tuple[str, Refutation], ...]) -> Line:
         """As for r > 0, "since r ≥ 0, and if r = 0, then …"."""
@@ -185,7 +186,7 @@ class Algebra:
         known_sign = Relation.among(goal.value, goal.signs | case.signs)
         if isinstance(rest, Factors) and rest.facts == (case,) and not uses(rest, goal.opposite()):
             return self._since([known_sign, rest.relation])
-        return say("since @, and if @, then @", self.stated(known_sign), compared(case), self.absurd(rest))
+        return say(t"since {self.stated(known_sign)}, and if {compared(case)}, then {self.absurd(rest)}")
 
     def _in_a_case(self, goal: Relation, refutation: Refutation) -> Line:
         """Its lemmas hold only there."""
@@ -194,10 +195,10 @@ class Algebra:
         return reason
 
     def _since(self, facts: Iterable[Relation]) -> Line:
-        return say("since @", given) if (given := self.all_of(facts)) else ("as it is a constant",)
+        return say(t"since {given}") if (given := self.all_of(facts)) else ("as it is a constant",)
 
     def _given(self, facts: Iterable[Relation]) -> Line:
-        return say(", given @", given) if (given := self.all_of(facts)) else ()
+        return say(t", given {given}") if (given := self.all_of(facts)) else ()
 
     def _as_sum(self, goal: Relation, terms: tuple[Term, ...]) -> Line:
         """M × the goal's value is a sum of terms that have a sign, unless that value is a factor of a term twice."""
@@ -209,21 +210,21 @@ class Algebra:
             (others if rest == term.facts else multiples).append(Term(term.weight, term.base, rest))
         factor = -sum((term.value for term in multiples), ZERO)
         facts = [fact for term in (*multiples, *others) for fact in term.facts]
-        where = say(", where @", given) if (given := self.all_of(facts)) else ()
+        where = say(t", where {given}") if (given := self.all_of(facts)) else ()
         if factor == 0:
             return ()
         sign, value = self._factor(goal)
         if not isinstance(factor, fmpq):
             multiple = Product((self._sum(multiples, -sign), value))
             _require_equal(multiple, equal := self._sum(others, ONE))
-            return say("since $@ = @$@", multiple, equal, where)
+            return say(t"since ${multiple} = {equal}${where}")
         _require_equal(value, equal := self._sum(others, sign / factor))
-        is_same = sorted(words(say("@", equal))) == sorted(words(say("@", value)))
+        is_same = sorted(words(say(t"{equal}"))) == sorted(words(say(t"{value}")))
         if is_same or (isinstance(value, Known) and _is_plain_to_see(goal, others)):
             return self._since(facts) if given else ("as its terms are squares",)
-        if len(words(say("@", value))) > _LONG and self.stated(goal).left == value:
-            return say("since its left side is @@", equal, where)
-        return say("since $@ = @$@", value, equal, where)
+        if len(words(say(t"{value}"))) > _LONG and self.stated(goal).left == value:
+            return say(t"since its left side is {equal}{where}")
+        return say(t"since ${value} = {equal}${where}")
 
     def _factor(self, relation: Relation) -> tuple[fmpq, Tree]:
         """1 or −1, and the relation's value times that, which is its greater side minus its lesser."""
@@ -256,21 +257,21 @@ class Algebra:
         """Why some premises cannot all hold."""
         match refutation:
             case Clash(relations):
-                return say("@ would hold", formulas(map(self.stated, relations)))
+                return say(t"{formulas(map(self.stated, relations))} would hold")
             case Factors(relation, facts):
-                return say("the signs of its factors rule out @@", self.stated(relation), self._given(facts))
+                return say(t"the signs of its factors rule out {self.stated(relation)}{self._given(facts)}")
             case Combination(terms):
                 given = self._given(fact for term in terms for fact in term.facts)
                 _require_equal(positive := self._sum(terms, ONE), known(ZERO))
-                return say("@ expands to 0, yet is positive@", positive, given)
+                return say(t"{positive} expands to 0, yet is positive{given}")
             case Split(value, branches):
-                cases = (say("if @, @", compared(Relation(value, s)), self.absurd(rest)) for s, rest in branches)
-                return say("there are cases (@)", joined(cases, "; "))
+                cases = (say(t"if {compared(Relation(value, s))}, {self.absurd(rest)}") for s, rest in branches)
+                return say(t"there are cases ({joined(cases, '; ')})")
             case Inside(case):
                 return self.all_of(case)
             case Cells(premises):
                 stated = self.all_of(premise for premise in premises if isinstance(premise, Relation))
-                return say("none of the real roots, and no interval between them, has @", stated)
+                return say(t"none of the real roots, and no interval between them, has {stated}")
         return ("the kernel finds a contradiction",)
 
 

@@ -23,11 +23,7 @@ _WHY = {
     "exp_bound": "by Taylor's theorem",
     "log_bound": "as log lies below its tangent at 1",
 }
-_OF_BOTH_SIDES = {
-    "raised": "Taking powers in @, whose sides are not negative, gives @.",
-    "exponentiated": "Taking exponentials in @ gives @.",
-    "logarithms": "Taking logarithms in @ gives @.",
-}
+_OF_BOTH_SIDES = {"raised": "powers", "exponentiated": "exponentials", "logarithms": "logarithms"}
 
 
 def why(step: Step) -> str:
@@ -54,19 +50,21 @@ def by_law(step: Step, algebra: Algebra, earlier: list[Sentence]) -> Sentence:
         algebra.spell(gives[0].value, *sides)
     if step.law == "named":
         name, value = step.arguments
-        facts = say(", so that @", algebra.all_of(gives[1:])) if gives[1:] else ()
-        line = say("Write $@ = @$@.", Name(name), value, facts)
+        facts = say(t", so that {algebra.all_of(gives[1:])}") if gives[1:] else ()
+        line = say(t"Write ${Name(name)} = {value}${facts}.")
     elif step.law in _OF_BOTH_SIDES:
         a, operator, b = step.arguments[:3]
-        line = say(_OF_BOTH_SIDES[step.law], Comparison(known(a), operator, known(b)), algebra.stated(gives[0]))
+        before, after = Comparison(known(a), operator, known(b)), algebra.stated(gives[0])
+        aside = ", whose sides are not negative," if step.law == "raised" else ""
+        line = say(t"Taking {_OF_BOTH_SIDES[step.law]} in {before}{aside} gives {after}.")
     else:
         line = with_reason(why(step), gives, algebra) if why(step) else ()
     return Sentence(needs, gives, line, why(step), is_identity=step.law == "log_of_product")
 
 
 def with_reason(reason: str, relations: tuple[Relation, ...], algebra: Algebra) -> Line:
-    stated = algebra.all_of(relations) or say("@", algebra.stated(relations[0]))
-    return say("@@, @.", reason[0].upper(), reason[1:], stated)
+    stated = algebra.all_of(relations) or say(t"{algebra.stated(relations[0])}")
+    return say(t"{reason[0].upper()}{reason[1:]}, {stated}.")
 
 
 def _sides(step: Step) -> tuple[Tree, Tree] | None:
@@ -97,10 +95,9 @@ def by_slope(slope: Slope, algebra: Algebra) -> Sentence:
     needs, _, _, gives = mean_value(f, x, slope.start, slope.side, slope.operator, xi)
     rate = substitute(derivative(f, x), {x: symbol(xi)})
     operator = slope.operator if slope.side == ">" else turned(Relation(rate, slope.operator)).operator
-    words = (
-        f"At every @ between @ and @, the derivative of @ in @ is $@ {SYMBOLS[operator]} 0$. "
-        "So by the mean value theorem, @."
+    line = say(
+        t"At every {Name(xi)} between {slope.start} and {Name(x)}, the derivative of {f} in {Name(x)} is "
+        t"${rate} {SYMBOLS[operator]} 0$. So by the mean value theorem, {algebra.all_of(gives)}."
     )
-    line = say(words, Name(xi), slope.start, Name(x), f, Name(x), rate, algebra.all_of(gives))
     outer = (one for one in slope.premises if isinstance(one, Relation) and one in slope.proof.premises)
     return Sentence((*needs, *outer), tuple(gives), line)

@@ -70,16 +70,19 @@ class DensityStory(Story[Density]):
 
     def subject(self) -> Passages:
         problem = self.problem
-        support = math("(@, ∞)" if problem.decreases else "(−∞, @]", problem.mode)
+        support = math(t"({problem.mode}, ∞)" if problem.decreases else t"(−∞, {problem.mode}]")
         if not self.is_small:
-            words = "Let $x_j$ be the @ of the certificate's @, in order, and $p_j$ the share of the count at each."
-            yield say(words, counted(problem.m, "distinct position"), counted(len(problem.x), "row"))
-        yield say("Among @ densities $f$ on @, the mean log-likelihood", problem.shape, support)
+            positions, rows = counted(problem.m, "distinct position"), counted(len(problem.x), "row")
+            yield say(
+                t"Let $x_j$ be the {positions} of the certificate's {rows}, in order, and $p_j$ the share of the count "
+                t"at each."
+            )
+        yield say(t"Among {problem.shape} densities $f$ on {support}, the mean log-likelihood")
         if self.is_small:
             terms = (times(p, _log(self._at(k))) for k, p in enumerate(problem.masses))
-            yield display("@ = @", self.objective, total(terms))
+            yield display(t"{self.objective} = {total(terms)}")
         else:
-            yield display("@ = Σ_j p_j log f(x_j)", self.objective)
+            yield display(t"{self.objective} = Σ_j p_j log f(x_j)")
 
     def _blocks(self, witness: Witness) -> list[tuple[Value, slice]]:
         """Each run of equal heights."""
@@ -99,18 +102,18 @@ class DensityStory(Story[Density]):
 
     def example(self, witness: Witness) -> Passages:
         if self.is_small:
-            steps = listed(say("@ on @", q, self._interval(run)) for q, run in self._blocks(witness))
-            yield say("One such density is @, and 0 elsewhere.", steps)
+            steps = listed(say(t"{q} on {self._interval(run)}") for q, run in self._blocks(witness))
+            yield say(t"One such density is {steps}, and 0 elsewhere.")
         else:
             side = "from the position before" if self.problem.decreases else "up to the next position"
-            yield say("One such density has the value $q_j$ at $x_j$ and on the step @.", side)
+            yield say(t"One such density has the value $q_j$ at $x_j$ and on the step {side}.")
 
     def _interval(self, run: slice) -> Math:
         """Each step includes its observation, and the last one of an increasing density includes the end too."""
         edges = self.problem.edges
         opening = "(" if self.problem.decreases else "["
         closing = "]" if run.stop == self.problem.m or self.problem.decreases else ")"
-        return math(f"{opening}@, @{closing}", edges[run.start], edges[run.stop])
+        return math(t"{opening}{edges[run.start]}, {edges[run.stop]}{closing}")
 
     def quantity(self, name: Name) -> Tree | None:
         if self.is_small and (k := point_of_height(name)) is not None:
@@ -128,7 +131,7 @@ class DensityStory(Story[Density]):
     def attained(self, witness: Witness) -> Passages:
         areas = (Product((known(self.problem.gaps[run].total()), known(q))) for q, run in self._blocks(witness))
         mass = witness.decided(total(areas), "==", Number("1"))
-        yield say("The stated values are positive and in order, and their steps have the mass @.", mass)
+        yield say(t"The stated values are positive and in order, and their steps have the mass {mass}.")
 
     def _mass(self) -> Tree:
         return total(times(gap, own("t", k)) for k, gap in enumerate(self.problem.gaps))
@@ -136,12 +139,11 @@ class DensityStory(Story[Density]):
     def any_competitor(self, witnesses: list[Witness]) -> Passages:
         problem, t = self.problem, [own("t", k) for k in range(self.problem.m)]
         names = formulas(Comparison(name, "==", self._at(k)) for k, name in enumerate(t))
-        order = math("@ > 0", chain(t[problem.outward], "≥"))
-        words = (
-            "Let $f$ be any @ density with a finite likelihood, and write @. Then @. The steps with these heights "
-            "lie under $f$, so their mass is $M = @ ≤ 1$."
+        order = math(t"{chain(t[problem.outward], '≥')} > 0")
+        yield say(
+            t"Let $f$ be any {problem.shape} density with a finite likelihood, and write {names}. Then {order}. "
+            t"The steps with these heights lie under $f$, so their mass is $M = {self._mass()} ≤ 1$."
         )
-        yield say(words, problem.shape, names, order, self._mass())
 
     def own_argument(self, witness: Witness) -> list[Passage]:
         if witness.outcome != "optimal":
@@ -160,8 +162,8 @@ class DensityStory(Story[Density]):
         falls = [times(-one.multiplier, (-one.row).tree(self.unknown)) for one in held]
         right = total([Sum((Own("M"), Negative(Number("1")))), *falls])
         identity = witness.expanded(tangents, right, {Own("M"): self._mass()})
-        yield say("Write $ℓ^*$ for the value at the stated heights. By $log z ≤ z − 1$ at $z = @$,", commas(ratios))
-        yield display("@ − ℓ^* ≤ @.", self.objective, identity)
+        yield say(t"Write $ℓ^*$ for the value at the stated heights. By $log z ≤ z − 1$ at $z = {commas(ratios)}$,")
+        yield display(t"{self.objective} − ℓ^* ≤ {identity}.")
         yield say("No term on the right is positive, and the inequality is strict unless every $z$ is 1.")
 
     # The proof in general
@@ -169,21 +171,19 @@ class DensityStory(Story[Density]):
     def notation(self) -> Passages:
         problem = self.problem
         yield say(
-            "Let $Δ_j$ be the length of the step between $x_j$ and its neighbour on the side of @, or that end itself. "
-            "A @ density is at least $f(x_j)$ on that step. So the steps with its heights have mass at most one, and "
-            "rescale to a density that is at least as likely. It is enough, then, to compare positive heights $q$ "
-            "whose steps have mass one. Out of range, $q$ and its multipliers $η$ are zero.",
-            problem.mode,
-            problem.shape,
+            t"Let $Δ_j$ be the length of the step between $x_j$ and its neighbour on the side of {problem.mode}, or "
+            t"that end itself. A {problem.shape} density is at least $f(x_j)$ on that step. So the steps with its "
+            t"heights have mass at most one, and rescale to a density that is at least as likely. It is enough, then, "
+            t"to compare positive heights $q$ whose steps have mass one. Out of range, $q$ and its multipliers $η$ are "
+            t"zero."
         )
 
     def identity(self) -> Passages:
-        yield say("For any other such heights $q'$, the conditions give the chain @,", cite("G4"))
+        yield say(t"For any other such heights $q'$, the conditions give the chain {cite('G4')},")
         yield display(f"ℓ(q') − ℓ(q) ≤ Σ_j p_j (q'_j/q_j − 1) = −Σ_k η_k (q'_k − q'_{{{self._next}}}) ≤ 0.", label="G4")
         yield say(
-            "The first step is $log z ≤ z − 1$ at $z = q'_j/q_j$, and is strict unless $q' = q$. The second is @, "
-            "summed by parts. The last holds since $η_k ≥ 0$ and $q'$ is in order.",
-            cite("G3"),
+            t"The first step is $log z ≤ z − 1$ at $z = q'_j/q_j$, and is strict unless $q' = q$. The second is "
+            t"{cite('G3')}, summed by parts. The last holds since $η_k ≥ 0$ and $q'$ is in order."
         )
 
     @property
@@ -204,13 +204,13 @@ class DensityStory(Story[Density]):
         from symcert.solvers.density import merges
 
         if record := merges(self.problem):
-            yield say("The proof does not rely on it, but the heights come from these merges, by @:", cite("G2"))
+            yield say(t"The proof does not rely on it, but the heights come from these merges, by {cite('G2')}:")
             columns: Columns = {
                 "block": lambda k: _block(record[k].left),
-                "its height": lambda k: say("@", record[k].left_height),
+                "its height": lambda k: say(t"{record[k].left_height}"),
                 "next block": lambda k: _block(record[k].right),
-                "higher height": lambda k: say("@", record[k].right_height),
-                "pooled height": lambda k: say("@", record[k].height),
+                "higher height": lambda k: say(t"{record[k].right_height}"),
+                "pooled height": lambda k: say(t"{record[k].height}"),
             }
             yield from table(columns, len(record), most, "merge")
 

@@ -38,16 +38,17 @@ def written_out(rows: list[Row], witnesses: list[Witness]) -> Passages:
     unknowns = "the variables and a multiplier" if is_quadratic else "a multiplier"
     task = "maximise" if sign > 0 else "minimise"
     yield (f"The dual program, in {unknowns} for each constraint in order, is to {task}",)
-    yield display("@", objective)
+    yield display(t"{objective}")
     yield ("subject to",)
-    relations = [math("@", equation) for equation in equations]
-    relations += [math("@ ≥ 0", commas(signed))] if signed else []
-    yield from (display("@." if k == len(relations) else "@,", one) for k, one in enumerate(relations, 1))
+    relations = [math(t"{equation}") for equation in equations]
+    relations += [math(t"{commas(signed)} ≥ 0")] if signed else []
+    yield from (display(t"{one}." if k == len(relations) else t"{one},") for k, one in enumerate(relations, 1))
     if witnesses[0].number:
         yield ("In each case that has an optimum, the multipliers are feasible for it and give that same value.",)
     else:
         at = equalities(zip(names, _multipliers(rows, witnesses[0])))
-        yield say("Its value is also @, at @@.", witnesses[0].loss, at, ", with the same point" if is_quadratic else "")
+        also = ", with the same point" if is_quadratic else ""
+        yield say(t"Its value is also {witnesses[0].loss}, at {at}{also}.")
 
 
 def _stationary(program: Program, rows: list[Row], k: int) -> Comparison | None:
@@ -85,13 +86,11 @@ def in_general(witnesses: list[Witness]) -> Passages:
     else:
         primal, dual, gradient = "q·v + c", "c + b·λ", "q"
     yield opening("Dual.")
-    yield say(
-        f"Write $f = {primal}$, and the rows of $A v + b$ for the constraints@. The dual program is to maximise",
-        " and the bounds" if program.form.blocks[0].bounds() else "",
-    )
+    rows = "the constraints and the bounds" if program.form.blocks[0].bounds() else "the constraints"
+    yield say(t"Write $f = {primal}$, and the rows of $A v + b$ for {rows}. The dual program is to maximise")
     yield display(dual)
-    yield say(f"subject to ${gradient} + Aᵀ λ = 0$, with $λ_k ≥ 0$ for each inequality.")
+    yield say(t"subject to ${gradient} + Aᵀ λ = 0$, with $λ_k ≥ 0$ for each inequality.")
     if witnesses[0].number:
         yield say("In each case that has an optimum, the multipliers give it the least value of $f$.")
     else:
-        yield say("At the certificate's multipliers its value is @, which is the least value of $f$.", values[0])
+        yield say(t"At the certificate's multipliers its value is {values[0]}, which is the least value of $f$.")

@@ -7,11 +7,7 @@ from symcert.exact.syntax import Call, Comparison, Product, Tree
 from symcert.exact.values import Value
 from symcert.explain.transcripts.certificates.expansion import Expansion, row_loss, square_of
 from symcert.explain.transcripts.certificates.witness import Witness
-from symcert.explain.transcripts.passages import (
-    Passages,
-    formulas,
-    vector,
-)
+from symcert.explain.transcripts.passages import Passages, formulas, vector
 from symcert.explain.worked import Affine, Variables, values_of
 from symcert.model.atoms import Losses
 from symcert.model.fit import Fit
@@ -33,10 +29,10 @@ def definition(fit: Fit) -> Passages:
         return
     pieces = []
     for piece, start, stop in zip(loss.pieces, [None, *loss.breaks], [*loss.breaks, None]):
-        pieces.append(say("@ for @", _polynomial(piece, e), _between(start, e, stop)))
+        pieces.append(say(t"{_polynomial(piece, e)} for {_between(start, e, stop)}"))
     ((name, level),) = fit.levels.items()
-    words = "Let @ be the @ loss at @, which is @."
-    yield say(words, row_loss(e), name.replace("huber", "Huber"), level, listed(pieces))
+    name = name.replace("huber", "Huber")
+    yield say(t"Let {row_loss(e)} be the {name} loss at {level}, which is {listed(pieces)}.")
 
 
 def _polynomial(piece: Piece, e: Tree) -> Tree:
@@ -46,14 +42,14 @@ def _polynomial(piece: Piece, e: Tree) -> Tree:
 
 def _between(start: Value | None, e: Tree, stop: Value | None) -> Math:
     if start is None:
-        return math("@", e) if stop is None else math("@ ≤ @", e, stop)
-    return math("@ ≥ @", e, start) if stop is None else math("@ ≤ @ ≤ @", start, e, stop)
+        return math(t"{e}") if stop is None else math(t"{e} ≤ {stop}")
+    return math(t"{e} ≥ {start}") if stop is None else math(t"{start} ≤ {e} ≤ {stop}")
 
 
 def in_symbols(fit: Fit) -> Math:
     if fit.row_loss is SQUARED:
-        return math("½ Σ_r w_r (f(x_r)@ − y_r)^2", " + z_r·δ" if fit.covariates else "")
-    return math("Σ_r w_r ℓ(y_r − f(x_r)@)", " − z_r·δ" if fit.covariates else "")
+        return math(t"½ Σ_r w_r (f(x_r){' + z_r·δ' if fit.covariates else ''} − y_r)^2")
+    return math(t"Σ_r w_r ℓ(y_r − f(x_r){' − z_r·δ' if fit.covariates else ''})")
 
 
 def by_row(fit: Fit, variables: Variables) -> Tree:
@@ -84,7 +80,7 @@ def worked_out(fit: Fit, witness: Witness) -> Math:
 
     stated = by_row(fit, values_of(witness.solution))
     loss = witness.worked_out(replaced(stated, evaluated), witness.loss)
-    return math("@", loss) if fit.row_loss is SQUARED else math("@ = @", stated, loss)
+    return math(t"{loss}") if fit.row_loss is SQUARED else math(t"{stated} = {loss}")
 
 
 def tangents(fit: Fit, expansion: Expansion) -> Passages:
@@ -92,12 +88,14 @@ def tangents(fit: Fit, expansion: Expansion) -> Passages:
     atom, witness = fit.losses, expansion.witness
     names = [own("e", k) for k in range(len(atom.weights))]
     residuals = formulas(Comparison(e, "==", expansion.definitions[e]) for e in names)
-    yield say("A competitor has the residuals @.", residuals)
+    yield say(t"A competitor has the residuals {residuals}.")
     slopes = vector([known(u) for u in expansion.dual.u[atom]])
     if witness.outcome == "bounded":
-        yield say("Each weighted loss lies above a line, and these lines have the slopes @.", slopes)
+        yield say(t"Each weighted loss lies above a line, and these lines have the slopes {slopes}.")
     else:
-        words = "Each weighted loss is convex, so it lies above a tangent at the fit's own residual. Those are @, "
         at = vector([known(e) for e in atom.argument.at(witness.solution)])
-        yield say(words + "and the tangents have the slopes @.", at, slopes)
+        yield say(
+            t"Each weighted loss is convex, so it lies above a tangent at the fit's own residual. Those are {at}, "
+            t"and the tangents have the slopes {slopes}."
+        )
     yield ("Below, each has its line taken off, which leaves nothing negative.",)

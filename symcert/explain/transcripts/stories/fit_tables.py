@@ -50,7 +50,7 @@ def balance(fit: Fit, witness: Witness, most: int) -> Passages:
         columns["$R(θ_i)$"] = slopes + (outflow - inflow) * fit.sign
     else:
         witness.vanish(slopes + (outflow - inflow) * fit.sign)
-    yield say("Point by point, @ reads:", cite("8"))
+    yield say(t"Point by point, {cite('8')} reads:")
     yield from table(columns, fit.m, most, "point")
 
 

@@ -13,13 +13,7 @@ from symcert.explain.transcripts.certificates.multipliers import Dual, Held
 from symcert.explain.transcripts.certificates.signs import pending_signs
 from symcert.explain.transcripts.certificates.story import Story, look_like_decimals, point_of_height
 from symcert.explain.transcripts.certificates.witness import Witness
-from symcert.explain.transcripts.passages import (
-    Passages,
-    cite,
-    display,
-    formulas,
-    quotations,
-)
+from symcert.explain.transcripts.passages import Passages, cite, display, formulas, quotations
 from symcert.explain.transcripts.stories import fit_losses, fit_tables, flows
 from symcert.model.blocks import Block
 from symcert.model.fit import Fit
@@ -31,10 +25,7 @@ from symcert.render.trees import Own, known, own
 
 POINTS, ROWS, COLUMNS = 8, 12, 3
 """A fit with no more points, rows, and inputs or covariates than these is written out."""
-EQUATIONS = {
-    "1": "L(f) = ½ Σ_r w_r (f(x_r) − y_r)^2",
-    "2": "Σ_r w_r (t − y_r)^2 = W (t − ȳ)^2 + Σ_r w_r (y_r − ȳ)^2",
-}
+EQUATIONS = {"1": "L(f) = ½ Σ_r w_r (f(x_r) − y_r)^2", "2": "Σ_r w_r (t − y_r)^2 = W (t − ȳ)^2 + Σ_r w_r (y_r − ȳ)^2"}
 """The numbered equations of every shape."""
 
 
@@ -75,35 +66,35 @@ class FitStory[F: Fit](Story[F]):
 
     def _competitors(self) -> Line:
         fit, bounds = self.problem, self._height_bounds()
-        line = say("@ with @", self.functions(), bounds) if bounds else self.functions()
-        return say("@, and coefficients $δ$", line) if fit.covariates else line
+        line = say(t"{self.functions()} with {bounds}") if bounds else self.functions()
+        return say(t"{line}, and coefficients $δ$") if fit.covariates else line
 
     def _height_bounds(self) -> Line:
         found = []
         for side, bound in self.problem.heights.bounds():
             sign = ">=" if side < 0 else "<="
             if len(bound.index) == self.problem.m and not (bound.values - bound.values[0]).tops.any():
-                found.append(say("@ at every input", Comparison(Own("f"), sign, known(bound.values[0]))))
+                found.append(say(t"{Comparison(Own('f'), sign, known(bound.values[0]))} at every input"))
             elif self.is_small:
                 limits = zip(bound.index.tolist(), bound.values)
-                found += [say("@", Comparison(self.at_point(i), sign, known(value))) for i, value in limits]
+                found += [say(t"{Comparison(self.at_point(i), sign, known(value))}") for i, value in limits]
             else:
-                found.append(say("$f(x_r)$ @ each row's “@”", "at least" if side < 0 else "at most", bound.name))
+                found.append(say(t"$f(x_r)$ {'at least' if side < 0 else 'at most'} each row's “{bound.name}”"))
         return listed(found)
 
     def subject(self) -> Passages:
         fit = self.problem
         yield from fit_losses.definition(fit)
         yield from self._named_columns()
-        yield say("Among @, the loss", self._competitors())
+        yield say(t"Among {self._competitors()}, the loss")
         if self.is_small:
-            yield display("@ = @", self.objective, fit_losses.by_row(fit, self.stated))
+            yield display(t"{self.objective} = {fit_losses.by_row(fit, self.stated)}")
         else:
-            yield display("@ = @", self.objective, self.loss_in_symbols())
+            yield display(t"{self.objective} = {self.loss_in_symbols()}")
             yield (f"over the certificate's {counted(len(fit.y), 'row')}",)
 
     def impossible(self) -> Passages:
-        yield say("There are no @.", self._competitors())
+        yield say(t"There are no {self._competitors()}.")
 
     def _named_columns(self) -> Passages:
         letters = {"x": "x", "y": "y", "weights": "w", "covariates": "z"}
@@ -111,9 +102,10 @@ class FitStory[F: Fit](Story[F]):
         named = [(letter, names) for letter, names in named if list(names) != [letter]]
         if self.is_small:
             if "x" in self.problem.column_names:
-                yield say("Let $f$ be a function of @.", quotations(self.problem.column_names["x"]))
+                yield say(t"Let $f$ be a function of {quotations(self.problem.column_names['x'])}.")
         elif named:
-            yield say("Write @.", joined((say("$@$ for @", v, quotations(ns)) for v, ns in named), "; "))
+            meanings = joined((say(t"${letter}$ for {quotations(names)}") for letter, names in named), "; ")
+            yield say(t"Write {meanings}.")
 
     def loss_in_symbols(self) -> Math:
         return fit_losses.in_symbols(self.problem)
@@ -137,9 +129,9 @@ class FitStory[F: Fit](Story[F]):
         if self.is_small:
             return super().when(witness)
         others = dict.fromkeys(block.part for block in self._in_loss[1:])
-        rest = say(", with its @", quotations(others)) if others else ()
+        rest = say(t", with its {quotations(others)}") if others else ()
         inputs = counted(self.problem.m, "distinct input")
-        return say("$f$ has the certificate's heights $θ_i$ at the @ $x_i$@", inputs, rest)
+        return say(t"$f$ has the certificate's heights $θ_i$ at the {inputs} $x_i${rest}")
 
     def others(self) -> Passages:
         if self.is_unique:
@@ -173,12 +165,12 @@ class FitStory[F: Fit](Story[F]):
         loss = fit_losses.worked_out(self.problem, witness)
         has_bounds = any(block.bounds() for block in self.problem.form.blocks)
         kept = ", and the bounds are kept" if has_bounds else ""
-        yield say("@@. The loss is @.", self.is_feasible(witness), kept, loss)
+        yield say(t"{self.is_feasible(witness)}{kept}. The loss is {loss}.")
 
     def any_competitor(self, witnesses: list[Witness]) -> Passages:
         heights = self.problem.heights
         names = (Comparison(self.unknown(heights, i), "==", self.at_point(i)) for i in range(heights.size))
-        yield say("Take any competitor $f$, and write @.", formulas(names))
+        yield say(t"Take any competitor $f$, and write {formulas(names)}.")
         held = {one.place: one for w in witnesses for one in Dual(w).held if not one.family.equalities}
         yield from self.constraints(list(held.values()))
 
@@ -197,7 +189,7 @@ class FitStory[F: Fit](Story[F]):
             if expansion.dual.held:
                 yield from flows.balanced(fit, witness, [expansion.derivative(b, k) for b, k in self._other_unknowns()])
         elif witness.outcome == "optimal" and (derivatives := self.derivatives(expansion, fit.form.blocks)):
-            yield say("The derivative of the Lagrangian is then @.", derivatives)
+            yield say(t"The derivative of the Lagrangian is then {derivatives}.")
 
     def _other_unknowns(self) -> list[tuple[Block, int]]:
         """Those beside the heights, point by point."""
@@ -209,9 +201,8 @@ class FitStory[F: Fit](Story[F]):
         fit = self.problem
         if fit.merges and fit.m < len(fit.y):
             yield say(
-                "Rows that share an input $x_i$ merge into one point, with their total weight $w_i$ and their weighted "
-                "mean $y_i$. That lowers every loss by the constant @.",
-                fit.constant,
+                t"Rows that share an input $x_i$ merge into one point, with their total weight $w_i$ and their "
+                t"weighted mean $y_i$. That lowers every loss by the constant {fit.constant}."
             )
         yield from self.shape_in_symbols()
         yield say(
@@ -239,13 +230,13 @@ class FitStory[F: Fit](Story[F]):
         else:
             losses = "½ Σ_i w_i (θ'_i − θ_i)^2" if fit.merges else "½ Σ_r w_r (e'_r − e_r)^2"
         pairs = f" {'−' if fit.sign > 0 else '+'} Σ_ij λ_ij g'_ij"
-        yield say("Mark with a prime what belongs to any competitor. The conditions give identity @,", cite("10"))
+        yield say(t"Mark with a prime what belongs to any competitor. The conditions give identity {cite('10')},")
         yield display(f"L' − L = {losses}{self.penalty_terms()}{pairs}{bound_terms(fit.form)}.", label="10")
         reasons = [say("the losses are convex, with $w > 0$")] if fit.row_loss is not SQUARED else [say("$w > 0$")]
-        reasons += [say("$λ_ij ≥ 0$"), say("$g'_ij @ 0$", "≤" if fit.sign > 0 else "≥")]
+        reasons += [say("$λ_ij ≥ 0$"), say(t"$g'_ij {'≤' if fit.sign > 0 else '≥'} 0$")]
         reasons += [("a variable at a bound can only move away from it",)] if bound_terms(fit.form) else []
         only = ", with equality only at the stated values" if self.is_unique else ""
-        yield say("No term on the right is negative, since @. So $L' ≥ L$@.", listed(reasons), only)
+        yield say(t"No term on the right is negative, since {listed(reasons)}. So $L' ≥ L${only}.")
 
     def theorems(self, witnesses: list[Witness]) -> list[str]:
         has_merged = self.problem.merges and self.problem.m < len(self.problem.y)

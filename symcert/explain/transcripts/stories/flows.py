@@ -26,7 +26,9 @@ def balanced(fit: Fit, witness: Witness, moments: list[Tree | Comparison | None]
     """(8) and (9) in a sentence, for plain least squares. The `moments` are the sums of (9)."""
     residuals, (outflow, inflow) = fit.residuals(witness.solution), degrees(fit, witness, fit.m)
     witness.vanish(residuals + (outflow - inflow) * fit.sign)
-    words = "As a flow between the points they leave at each a net @ equal to its weighted residual, @@."
     centred = formulas(dict.fromkeys(moment for moment in moments if moment is not None))
-    rest = say(", and they are centred on the point that they leave: @", centred) if centred else ()
-    yield say(words, "inflow" if fit.sign > 0 else "outflow", vector([known(r) for r in residuals]), rest)
+    rest = say(t", and they are centred on the point that they leave: {centred}") if centred else ()
+    flow, net = "inflow" if fit.sign > 0 else "outflow", vector([known(r) for r in residuals])
+    yield say(
+        t"As a flow between the points they leave at each a net {flow} equal to its weighted residual, {net}{rest}."
+    )

@@ -16,11 +16,11 @@ class IsotonicStory(FitStory[Isotonic]):
     def functions(self) -> Line:
         ways = self.problem.directions
         if len(ways) == 1:
-            return say("weakly @ functions $f$", ways[0])
+            return say(t"weakly {ways[0]} functions $f$")
         if len(set(ways)) == 1:
-            return say("functions $f$ that are weakly @ in each of @", ways[0], counted(len(ways), "variable"))
+            return say(t"functions $f$ that are weakly {ways[0]} in each of {counted(len(ways), 'variable')}")
         each = listed((way + in_coordinate(k, len(ways)),) for k, way in enumerate(ways, 1))
-        return say("functions $f$ that are weakly @", each)
+        return say(t"functions $f$ that are weakly {each}")
 
     def is_feasible(self, witness: Witness) -> Line:
         return ("The stated values are in order, so a monotone step function has them",)
@@ -28,7 +28,8 @@ class IsotonicStory(FitStory[Isotonic]):
     def constraints(self, held: list[Held]) -> Passages:
         if held:
             pairs = ([self.unknown(self.problem.heights, i) for i in one.place.points] for one in held)
-            yield say("It is monotone, so @.", formulas(Comparison(low, "<=", high) for low, high in pairs))
+            order = formulas(Comparison(low, "<=", high) for low, high in pairs)
+            yield say(t"It is monotone, so {order}.")
 
     def shape_in_symbols(self) -> Passages:
         yield say(

@@ -66,14 +66,15 @@ class NonlinearStory(ProgramStory):
         yield from claims.proofs(self, witness)
 
     def attained(self, witness: Witness) -> Passages:
-        point = say("The point @", self.when(witness))
+        point = say(t"The point {self.when(witness)}")
         point = point if witness.number or witness.outcome == "unbounded" else ("That point",)
         met: Line = ()
         with suppress(UndecidedError):  # the kernel has decided it in another form
-            met = say(": @", formulas(self._decided(row.written, witness) for row in self.rows)) if self.rows else ()
-        yield say("@ is feasible@.", point, met)
+            decided = [self._decided(row.written, witness) for row in self.rows]
+            met = say(t": {formulas(decided)}") if decided else ()
+        yield say(t"{point} is feasible{met}.")
         if witness.outcome != "unbounded":
-            yield say("There $f = @$.", witness.loss)
+            yield say(t"There $f = {witness.loss}$.")
         yield from self._signs(witness, "defined", "feasibility")
 
     def _decided(self, row: Comparison, witness: Witness) -> Comparison:
@@ -93,7 +94,8 @@ class NonlinearStory(ProgramStory):
         pairs = zip(form.multipliers(witness.solution), form.constraints)
         held = [(amount, one) for amount, one in pairs if amount != 0]
         given = [self._multiplier_for(one.name, amount) for amount, one in held]
-        sentence = say("Take the @ @.", "multipliers" if len(held) > 1 else "multiplier", listed(given)) if held else ()
+        noun = "multipliers" if len(held) > 1 else "multiplier"
+        sentence = say(t"Take the {noun} {listed(given)}.") if held else ()
         return sentence, [times(amount, _without_zero(one.tree)) for amount, one in held]
 
     def _least(self, witness: Witness) -> Passages:
@@ -110,9 +112,9 @@ class NonlinearStory(ProgramStory):
             yield ("The KKT conditions then hold, but are not shown to settle the matter, so we compare directly.",)
         elif pulls:
             yield ("The Lagrangian is",)
-            yield display("@ = @.", LAGRANGIAN, total([self._minimised, *pulls]))
+            yield display(t"{LAGRANGIAN} = {total([self._minimised, *pulls])}.")
             tight = ", with equality at the stated one" if witness.outcome == "optimal" else ""
-            yield say("At any feasible point $@ ≤ @$@.", LAGRANGIAN, self._minimised, tight)
+            yield say(t"At any feasible point ${LAGRANGIAN} ≤ {self._minimised}${tight}.")
         if rule.lemma == BY_CONVEXITY:
             yield from self._by_convexity(witness, checks[0], function)
         else:
@@ -123,25 +125,23 @@ class NonlinearStory(ProgramStory):
         by_rule: dict[str, list[Tree]] = {}
         for found in rule.subject:
             by_rule.setdefault(found.rule, []).append(total(times(factor, tree) for factor, tree in found.terms))
-        whys = [say("@, as @", formulas(trees), words) for words, trees in by_rule.items()]
+        whys = [say(t"{formulas(trees)}, as {words}") for words, trees in by_rule.items()]
         domain = [relation for relation in rule.where if relation in self.problem.form.within]
         where = self._where(domain)
         if len(domain) < len(rule.where):
             where += (f" {'and' if where else 'where'} the affine constraints hold",)
         if whys:
             yield say(
-                "Now @ is convex@, since its terms are affine, or are among these convex ones: @.",
-                function,
-                where,
-                joined(whys, "; "),
+                t"Now {function} is convex{where}, since its terms are affine, or are among these convex ones: "
+                t"{joined(whys, '; ')}."
             )
         else:
-            yield say("Now @ is affine.", function)
+            yield say(t"Now {function} is affine.")
         if rule.values[0] == 0:
-            yield say("Its gradient is zero at the stated point, so @ is least there.", function)
+            yield say(t"Its gradient is zero at the stated point, so {function} is least there.")
         else:
-            yield say("Its slope from the stated point towards any other is @.", self._sign(witness, check))
-            yield say("So @ is least at the stated point.", function)
+            yield say(t"Its slope from the stated point towards any other is {self._sign(witness, check)}.")
+            yield say(t"So {function} is least at the stated point.")
 
     def _by_signs(self, witness: Witness, checks: list[Check], function: Tree) -> Passages:
         rules: list[Any] = [check.requirement for check in checks]
@@ -153,11 +153,12 @@ class NonlinearStory(ProgramStory):
         else:
             where = (" at any feasible point",)
         bound = " at least" if rules[0].lemma == BY_TANGENTS else ""
-        yield say("We have $@ ≥ @$@, since the difference is@", function, least, where, bound)
+        yield say(t"We have ${function} ≥ {least}${where}, since the difference is{bound}")
         if len(checks) > 1:
-            yield say("the sum of @.", joined((self._sign(witness, check) for check in checks), "; and "))
+            terms = joined((self._sign(witness, check) for check in checks), "; and ")
+            yield say(t"the sum of {terms}.")
         else:
-            yield say("@.", self._sign(witness, checks[0]))
+            yield say(t"{self._sign(witness, checks[0])}.")
         if bound:
             yield ("In that bound, convex terms are replaced by their tangents at the stated point.",)
 
@@ -166,28 +167,27 @@ class NonlinearStory(ProgramStory):
         (check,) = (check for check in witness.checks if check.condition == "contradiction")
         yield sentence
         yield from self._signs(witness, "multiplier-sign")
-        yield say("At a feasible point $@ ≤ 0$. But that sum is @.", total(pulls), self._sign(witness, check))
+        yield say(t"At a feasible point ${total(pulls)} ≤ 0$. But that sum is {self._sign(witness, check)}.")
 
     def worked_ray(self, witness: Witness) -> Passages:
         path = (Comparison(name, "==", along) for name, along in self._path(witness.solution).items())
         rules = (check.requirement for check in witness.checks if check.requirement and check.condition == "ray")
         (slope,) = (rule.values[0] for rule in rules if rule.operator == "<" and not rule.over)
-        yield say("So is @ for every $t ≥ 0$.", formulas(path))
+        yield say(t"So is {formulas(path)} for every $t ≥ 0$.")
         yield say(
-            "There @ is at most its first value plus @ times $log(1 + t)$, so it falls without end.",
-            self._minimised,
-            known(slope),
+            t"There {self._minimised} is at most its first value plus {known(slope)} times $log(1 + t)$, "
+            t"so it falls without end."
         )
 
     def _sign(self, witness: Witness, check: Check) -> Line:
         """The one value of a check, with its sign and the kernel's reason."""
         rule: Any = check.requirement
-        relation, stated = Relation(rule.values[0], rule.operator), f"$@ {SYMBOLS[rule.operator]} 0$"
-        whys = (say(", @", reason(witness, relation, refutation)) for _, refutation in check.witnesses)
-        return say(f"{stated}@", relation.value, next(whys, ()))
+        relation = Relation(rule.values[0], rule.operator)
+        whys = (say(t", {reason(witness, relation, refutation)}") for _, refutation in check.witnesses)
+        return say(t"${relation.value} {SYMBOLS[rule.operator]} 0${next(whys, ())}")
 
     def _where(self, relations: Iterable[Relation]) -> Line:
-        return say(" where @", found) if (found := all_of(relations)) else ()
+        return say(t" where {found}") if (found := all_of(relations)) else ()
 
     def notation(self) -> Passages:
         yield say(

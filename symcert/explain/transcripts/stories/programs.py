@@ -94,14 +94,15 @@ class ProgramStory(Story[Program]):
 
     def _points(self) -> Line:
         if self.is_small:
-            return say("real @", formulas(map(Name, self.problem.names)))
+            return say(t"real {formulas(map(Name, self.problem.names))}")
         return (f"points of {counted(len(self.problem.names), 'real variable')}",)
 
     def _under_constraints(self, last: str) -> Passages:
         """Each one displayed under its name, with some punctuation after the `last`."""
         yield ("with",)
         for row in self.rows:
-            yield display("@" + (last if row is self.rows[-1] else ","), row.written, label=self._label(row.name))
+            punctuation = last if row is self.rows[-1] else ","
+            yield display(t"{row.written}{punctuation}", label=self._label(row.name))
 
     def _label(self, name: str) -> str:
         """A name that is too long for the margin, or is that of our identity, gives way to the constraint's number."""
@@ -117,27 +118,27 @@ class ProgramStory(Story[Program]):
         bounds = sum(len(bound.index) for _, bound in self._block.bounds())
         sizes = (inequalities, "inequality", "inequalities"), (equalities, "equality", "equalities")
         found = [(f"{n:,} {one if n == 1 else many}",) for n, one, many in (*sizes, (bounds, "bound", "bounds")) if n]
-        return say(" that meet the certificate's @", listed(found)) if found else ()
+        return say(t" that meet the certificate's {listed(found)}") if found else ()
 
     def subject(self) -> Passages:
         if not self.is_small:
             degree = "quadratic" if len(self.problem.hessian.entries) else "linear"
-            yield say("Among the @@, the @ objective $f$", self._points(), self._counted_constraints(), degree)
+            yield say(t"Among the {self._points()}{self._counted_constraints()}, the {degree} objective $f$")
             return
         yield from self._long_names()
-        yield say("Among @@", self._points(), "" if self.rows else ",")
+        yield say(t"Among {self._points()}{'' if self.rows else ','}")
         if self.rows:
             yield from self._under_constraints(",")
         yield ("the objective",)
-        yield display("@ = @", self.objective, self.typed)
+        yield display(t"{self.objective} = {self.typed}")
 
     def impossible(self) -> Passages:
         if self.is_small:
             yield from self._long_names()
-            yield say("There @ no @", "is" if len(self.problem.names) == 1 else "are", self._points())
+            yield say(t"There {'is' if len(self.problem.names) == 1 else 'are'} no {self._points()}")
             yield from self._under_constraints(".")
         else:
-            yield say("There are no @@.", self._points(), self._counted_constraints())
+            yield say(t"There are no {self._points()}{self._counted_constraints()}.")
 
     def values(self, solution: Solution) -> list[tuple[Tree, Value]]:
         return list(zip(map(Name, self.problem.names), solution.column("values")))
@@ -164,7 +165,7 @@ class ProgramStory(Story[Program]):
         return listed(self._multiplier_for(one.place.name, one.multiplier) for one in self._in_order(held))
 
     def _multiplier_for(self, name: str, amount: Value) -> Line:
-        return say("$@ = @$ for @", self.multiplier(Place(name=name)), amount, cite(self._label(name)))
+        return say(t"${self.multiplier(Place(name=name))} = {amount}$ for {cite(self._label(name))}")
 
     def _at(self, tree: Tree, solution: Solution) -> Tree:
         point = {name: known(value) for name, value in self.values(solution)}
@@ -175,19 +176,19 @@ class ProgramStory(Story[Program]):
 
         def one(row: Row) -> Line:
             left, right = (self._at(side, witness.solution) for side in (row.written.left, row.written.right))
-            return say("@", witness.decided(left, row.written.operator, right))
+            return say(t"{witness.decided(left, row.written.operator, right)}")
 
         return listed(map(one, self.rows))
 
     def attained(self, witness: Witness) -> Passages:
         is_stated = witness.outcome != "unbounded" and not witness.number
-        point = ("That point",) if is_stated else say("The point @", self.when(witness))
-        feasible = say("@ is feasible: @.", point, self._met(witness)) if self.rows else ()
+        point = ("That point",) if is_stated else say(t"The point {self.when(witness)}")
+        feasible = say(t"{point} is feasible: {self._met(witness)}.") if self.rows else ()
         if witness.outcome == "unbounded":
-            yield feasible or say("@ is feasible, as every point is.", point)
+            yield feasible or say(t"{point} is feasible, as every point is.")
             return
         value = witness.worked_out(self._at(self.typed, witness.solution), witness.loss)
-        yield say("@ There $f = @$.", feasible, value) if feasible else say("@ has $f = @$.", point, value)
+        yield say(t"{feasible} There $f = {value}$.") if feasible else say(t"{point} has $f = {value}$.")
 
     def multipliers(self, expansion: Expansion) -> Passages:
         expansion.definitions[self.objective] = self.typed
@@ -197,7 +198,7 @@ class ProgramStory(Story[Program]):
         if held and expansion.witness.outcome == "optimal" and (slopes := self.derivatives(expansion, [self._block])):
             terms = (Product((self.multiplier(one.place), one.row.tree(self.unknown))) for one in held)
             lagrangian = total([self._minimised, *terms])
-            yield say("At that point, the derivative of the Lagrangian @ is @.", lagrangian, slopes)
+            yield say(t"At that point, the derivative of the Lagrangian {lagrangian} is {slopes}.")
 
     def _path(self, solution: Solution) -> dict[Tree, Tree]:
         """Each variable along the ray, as a formula in the `STEP`."""
@@ -207,7 +208,8 @@ class ProgramStory(Story[Program]):
     def worked_ray(self, witness: Witness) -> Passages:
         """The objective and each slack along the ray, as polynomials in the step."""
         solution, step, path = witness.solution, STEP, self._path(witness.solution)
-        yield say("For $t ≥ 0$, take @.", formulas(Comparison(name, "==", tree) for name, tree in path.items()))
+        point = formulas(Comparison(name, "==", tree) for name, tree in path.items())
+        yield say(t"For $t ≥ 0$, take {point}.")
         ray, slacks = solution.changed(values=solution.part("ray")), []
         for row in (row for row in self.rows if not row.is_equality):
             slack = -row.affine
@@ -215,7 +217,7 @@ class ProgramStory(Story[Program]):
             slacks.append(witness.expanded(replaced(slack.tree(self.unknown), path.get), along, {}).right)
         if slacks:
             kept = ", and the equalities still hold" if any(row.is_equality for row in self.rows) else ""
-            yield say("The inequalities then have the slacks @, which are never negative@.", formulas(slacks), kept)
+            yield say(t"The inequalities then have the slacks {formulas(slacks)}, which are never negative{kept}.")
         elif self.rows:
             yield ("The equalities still hold.",)
         yield from pending_signs(witness)
@@ -225,7 +227,7 @@ class ProgramStory(Story[Program]):
         curved = [times(bend, square(step))] if bend != 0 else []
         along = total(plus([*curved, times(slope, step)], value_of(self._at(self.typed, solution))))
         witness.expanded(replaced(self.typed, path.get), along, {})
-        yield say("And $f = @$, which @ without end.", along, "falls" if problem.sign > 0 else "rises")
+        yield say(t"And $f = {along}$, which {'falls' if problem.sign > 0 else 'rises'} without end.")
 
     # The proof in general
 
@@ -241,12 +243,12 @@ class ProgramStory(Story[Program]):
             yield say("From here on, $f$ is the negative of the objective, and is minimised.")
 
     def identity(self) -> Passages:
-        yield say("For any competitor $v'$, the conditions give identity @,", cite("10"))
+        yield say(t"For any competitor $v'$, the conditions give identity {cite('10')},")
         bounds = bound_terms(self.problem.form)
         yield display(f"f(v') − f(v) = ½ (v' − v)ᵀ H (v' − v) − Σ_k λ_k g_k(v'){bounds}.", label="10")
         reasons = [say("$H$ is semidefinite"), say("$λ_k ≥ 0$")]
         reasons += [("a variable at a bound can only move away from it",)] if bounds else []
-        yield say("If $v'$ is feasible no term on the right is negative, since @.", listed(reasons))
+        yield say(t"If $v'$ is feasible no term on the right is negative, since {listed(reasons)}.")
 
     def ray(self, witness: Witness) -> Passages:
         yield say(

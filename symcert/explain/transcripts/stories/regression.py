@@ -47,21 +47,22 @@ class RegressionStory(FitStory[Regression]):
     def functions(self) -> Line:
         fit, bounds = self.problem, []
         for k, low, high in zip(count(1), fit.slope_min, fit.slope_max):
-            sides = [say(words, at) for words, at in (("at least @", low), ("at most @", high)) if at is not None]
-            bounds += [say("@@", listed(sides), in_coordinate(k, fit.d))] if sides else []
-        line = say("@ functions $f$", f"positively homogeneous {fit.shape}" if fit.constant_returns else fit.shape)
+            sides = [say(t"at {side} {end}") for side, end in (("least", low), ("most", high)) if end is not None]
+            bounds += [say(t"{listed(sides)}{in_coordinate(k, fit.d)}")] if sides else []
+        shape = f"positively homogeneous {fit.shape}" if fit.constant_returns else fit.shape
+        line = say(t"{shape} functions $f$")
         if fit.d > 1:
-            line = say("@ of @", line, counted(fit.d, "variable"))
+            line = say(t"{line} of {counted(fit.d, 'variable')}")
         if bounds:
-            line = say("@ whose slopes are @", line, joined(bounds))
+            line = say(t"{line} whose slopes are {joined(bounds)}")
         if penalties(self.problem):
             slope = "s_i" if self.is_small else "ζ_i"
-            line = say("@ (each with a @ $@$ at the $i$-th distinct input)", line, self._gradient, slope)
+            line = say(t"{line} (each with a {self._gradient} ${slope}$ at the $i$-th distinct input)")
         return line
 
     def loss_in_symbols(self) -> Math:
         loss = super().loss_in_symbols()
-        return math("@ + ½ ρ Σ_i ζ_i·ζ_i,  ρ = @,", loss, self.problem.ridge) if penalties(self.problem) else loss
+        return math(t"{loss} + ½ ρ Σ_i ζ_i·ζ_i,  ρ = {self.problem.ridge},") if penalties(self.problem) else loss
 
     def penalty_terms(self) -> str:
         return " + ½ ρ Σ_i (ζ'_i − ζ_i)·(ζ'_i − ζ_i)" if penalties(self.problem) else ""
@@ -72,7 +73,7 @@ class RegressionStory(FitStory[Regression]):
             yield say(f"With the certificate's slopes $ζ_i$, one such function is ${extreme}_i (θ_i + ζ_i·(x − x_i))$.")
             return
         name, formula = self._function(witness)
-        yield say("The @ @ is one such function.", name, formula) if name else say("One such function is @.", formula)
+        yield say(t"The {name} {formula} is one such function.") if name else say(t"One such function is {formula}.")
 
     def _function(self, witness: Witness) -> tuple[str, Comparison]:
         """Its name if it is affine, and its formula."""
@@ -111,8 +112,8 @@ class RegressionStory(FitStory[Regression]):
 
     def is_feasible(self, witness: Witness) -> Line:
         name, formula = self._function(witness)
-        function = say("The @ @", name or "function", formula) if witness.number else (f"That {name or 'function'}",)
-        return say("@ is @ and has the stated values", function, self.problem.shape)
+        function = say(t"The {name or 'function'} {formula}") if witness.number else (f"That {name or 'function'}",)
+        return say(t"{function} is {self.problem.shape} and has the stated values")
 
     def _defined(self, held: Held) -> Comparison:
         row = held.row if self.problem.sign > 0 else -held.row
@@ -123,13 +124,13 @@ class RegressionStory(FitStory[Regression]):
         if not (held or fit.bounded or fit.constant_returns):
             return
         slope = "s_i" if fit.d == 1 else "(" + ", ".join(f"s_{{i{k}}}" for k in range(1, fit.d + 1)) + ")"
-        yield say("It has a @ $@$ at the $i$-th of these inputs.", self._gradient, slope)
+        yield say(t"It has a {self._gradient} ${slope}$ at the $i$-th of these inputs.")
         if fit.constant_returns:
             yield ("Being homogeneous, it has tangents that pass through the origin.",)
         if held:
             side, sign = ("below", "≤") if fit.sign > 0 else ("above", "≥")
-            relations = formulas(math(f"@ {sign} 0", self._defined(one)) for one in held)
-            yield say("Its tangents lie @ it, so @.", side, relations)
+            relations = formulas(math(t"{self._defined(one)} {sign} 0") for one in held)
+            yield say(t"Its tangents lie {side} it, so {relations}.")
 
     def multipliers(self, expansion: Expansion) -> Passages:
         pairs = (self._defined(held) for held in expansion.dual.held if not held.family.equalities)
@@ -139,10 +140,8 @@ class RegressionStory(FitStory[Regression]):
     def shape_in_symbols(self) -> Passages:
         fit = self.problem
         yield say(
-            "A @ function has a height $θ_i$ and a @ $ζ_i$ at each distinct input $x_i$. Heights and slopes come from "
-            "such a function exactly when, for all $i ≠ j$,",
-            fit.shape,
-            self._gradient,
+            t"A {fit.shape} function has a height $θ_i$ and a {self._gradient} $ζ_i$ at each distinct input $x_i$. "
+            t"Heights and slopes come from such a function exactly when, for all $i ≠ j$,"
         )
         yield display(self.equations["3"] + ".", label="3")
         if fit.constant_returns:

@@ -62,7 +62,7 @@ def statement(theorem: Theorem, results: Iterable[Stated], lead: str) -> Blocks:
     sentences: list[Passage] = list(_setting(theorem))
     if scope.definitions:
         sentences.append(("Write",))
-        sentences += [Equation(math("@", Comparison(head, "==", body))) for head, _, body in scope.definitions.values()]
+        sentences += [Equation(math(t"{Comparison(head, '==', body)}")) for head, _, body in scope.definitions.values()]
     if theorem.hypotheses:
         every = any(scope.running(line.statement.variables) for line in theorem.hypotheses)
         sentences.append(("Suppose that, for all values of the free indices," if every else "Suppose that",))
@@ -86,25 +86,25 @@ def _setting(theorem: Theorem) -> Iterator[Line]:
     is_counted = shifted or any(not scope.range_of(at.base) for at in positions)
     for name, letters in scope.ranges.items():
         running = scope.running(letters)
-        words = say("Let @ run", formulas(map(Name, running)))
+        words = say(t"Let {formulas(map(Name, running))} run")
         as_values = sum(alone.count(i) - summed.count(i) for i in letters) + alone.count(name)
         if is_counted or as_values or len(name) == 1:
-            yield say("@ from 1 to @, for any $@ ≥ 1$.", words, Name(name), Name(name))
+            yield say(t"{words} from 1 to {Name(name)}, for any ${Name(name)} ≥ 1$.")
         else:
-            yield say("@ over any finite, non-empty set of @.", words, name)
-        if fixed := [say("@", Name(letter)) for letter in letters if letter not in running]:
-            yield say("Fix any @ among them.", listed(fixed))
+            yield say(t"{words} over any finite, non-empty set of {name}.")
+        if fixed := [say(t"{Name(letter)}") for letter in letters if letter not in running]:
+            yield say(t"Fix any {listed(fixed)} among them.")
     if shifted:
         yield ("An index outside its range stands for a further number, on which a hypothesis may bear.",)
-    if functions := [say("@", Name(name)) for name, shape in scope.unknowns.items() if shape.is_function]:
-        yield say("Let @ be @.", listed(functions), "any real function" + ("s" if len(functions) > 1 else ""))
+    if functions := [say(t"{Name(name)}") for name, shape in scope.unknowns.items() if shape.is_function]:
+        yield say(t"Let {listed(functions)} be any real {'functions' if len(functions) > 1 else 'function'}.")
     if len(functions) < len(scope.unknowns):
         yield ("All other letters stand for real numbers.",) if scope.ranges or functions else ("Take real numbers.",)
 
 
 def _remarks(theorem: Theorem) -> Blocks:
     lines = [line for line in (*theorem.hypotheses, *theorem.steps) if line.says]
-    said = [say("@ @", cite(line.label), _sentence(line.says)) for line in lines]
+    said = [say(t"{cite(line.label)} {_sentence(line.says)}") for line in lines]
     if words := [*((_sentence(text),) for text in (theorem.summary, theorem.notes) if text), *said]:
         yield Paragraph(joined(words, " "), "In words (not checked).")
     if theorem.cites:
@@ -126,7 +126,7 @@ def _argued(theorem: Theorem, judgement: Judgement, outcome: Outcome, results: l
         word = "First," if number == 0 else ("Further,", "Next,")[number % 2]
         pieces += [(word,), Equation(formula(line.statement), line.label)]
     elif len(judgement.outcomes) > 1:
-        pieces.append(say("@ @.", "We show" if number == 0 else "Now for", cite(line.label)))
+        pieces.append(say(t"{'We show' if number == 0 else 'Now for'} {cite(line.label)}."))
     *needs, (goal, derivation) = outcome.derived
     pieces += argument.pieces(goal, derivation)
     for need in needs:
@@ -134,7 +134,7 @@ def _argued(theorem: Theorem, judgement: Judgement, outcome: Outcome, results: l
         pieces += [piece for piece in argument.since(*need) if piece not in recent or isinstance(piece, Equation)]
     used = _hypotheses_used(theorem, judgement, outcome)
     if line in results and len(results) > 1 and 0 < len(used) < len(theorem.hypotheses):
-        pieces.append(say("This rests only on @.", listed((cite(each.label),) for each in used)))
+        pieces.append(say(t"This rests only on {listed((cite(each.label),) for each in used)}."))
     return pieces
 
 
@@ -149,52 +149,52 @@ def _hypotheses_used(theorem: Theorem, judgement: Judgement, outcome: Outcome) -
 
 
 def _values(theorem: Theorem, instance: Instance) -> Line:
-    return joined(say("$@ = @$", name, text.replace("-", "−")) for name, text in assignments(instance, theorem.scope))
+    return joined(say(t"${name} = {text.replace('-', '−')}$") for name, text in assignments(instance, theorem.scope))
 
 
 def _unmet(theorem: Theorem, outcome: Outcome) -> Blocks:
     """A step that is false, with its counterexample, or one that is undecided, with what was left of it."""
-    step = say("Step @, @,", cite(outcome.line.label), formula(outcome.line.statement))
+    step = say(t"Step {cite(outcome.line.label)}, {formula(outcome.line.statement)},")
     checks = (outcome.check,)
     if outcome.counterexample and outcome.breach:
         breach, values = outcome.breach, _values(theorem, outcome.counterexample)
-        where = joined(say("$@ = @$", Name(letter), str(member)) for letter, member in breach.at.items())
-        given = say(" Take @.", values) if values else ()
+        where = joined(say(t"${Name(letter)} = {str(member)}$") for letter, member in breach.at.items())
+        given = say(t" Take {values}.") if values else ()
         given += (" The hypotheses hold.",) if theorem.hypotheses else ()
-        it = say("At @, it", where) if where else ("It",)
+        it = say(t"At {where}, it") if where else ("It",)
         if breach.needed:
-            failure = say("@ needs @, whose left side is @.", it, breach.relation, breach.left)
+            failure = say(t"{it} needs {breach.relation}, whose left side is {breach.left}.")
         else:
-            failure = say("@s left side is @ and its right side is @.", it, breach.left, breach.right)
-        yield Step(say("@ is @.@ @", step, "not defined" if breach.needed else "false", given, failure), checks)
+            failure = say(t"{it}s left side is {breach.left} and its right side is {breach.right}.")
+        yield Step(say(t"{step} is {'not defined' if breach.needed else 'false'}.{given} {failure}"), checks)
     elif outcome.unsettled is None:
-        yield Step(say("@ could not be decided: @.", step, outcome.check.doubts[0].reason), checks)
+        yield Step(say(t"{step} could not be decided: {outcome.check.doubts[0].reason}."), checks)
     else:
         is_step = outcome.unsettled is outcome.line.statement
-        what = () if is_step else say(" is defined only if @, which", formula(outcome.unsettled))
-        yield Step(say("@@ was neither derived nor refuted.", step, what), checks)
+        what = () if is_step else say(t" is defined only if {formula(outcome.unsettled)}, which")
+        yield Step(say(t"{step}{what} was neither derived nor refuted."), checks)
         if outcome.remainder is not None:
             yield paragraph("Of the difference of its sides, the nearest derivation does not account for")
-            yield Equation(math("@.", outcome.remainder))
+            yield Equation(math(t"{outcome.remainder}."))
     if outcome.advice:
         yield Paragraph((outcome.advice.replace("`", '"') + ".",))
 
 
 def _instance(theorem: Theorem, judgement: Judgement) -> Blocks:
     if judgement.instance is not None and theorem.hypotheses:
-        yield paragraph("The hypotheses can be met, for instance by @.", _values(theorem, judgement.instance))
+        yield paragraph(t"The hypotheses can be met, for instance by {_values(theorem, judgement.instance)}.")
     yield from (Paragraph((words,)) for words in judgement.caveats)
 
 
 def what_was_checked(theorem: Theorem, judgement: Judgement) -> Line:
     derivations = [derivation for outcome in judgement.outcomes for _, derivation in outcome.derived]
     used = {name for derivation in derivations for name in cited_in(derivation)}
-    laws = [say("@", formula(law(name))) for name in LAWS if name in used and name.split("_")[0] in FUNCTIONS]
+    laws = [say(t"{formula(law(name))}") for name in LAWS if name in used and name.split("_")[0] in FUNCTIONS]
+    steps = "every step" if judgement.verdict.proved else "each step that is said to hold"
+    further = say(t", and these laws: {joined(laws, '; ')}") if laws else ()
     words = say(
-        "symcert checked @ in exact arithmetic, for ranges of every size. It takes on trust the rules of finite sums "
-        "and of ordered fields@.",
-        "every step" if judgement.verdict.proved else "each step that is said to hold",
-        say(", and these laws: @", joined(laws, "; ")) if laws else (),
+        t"symcert checked {steps} in exact arithmetic, for ranges of every size. It takes on trust the rules of finite "
+        t"sums and of ordered fields{further}."
     )
     if any(name.startswith("defined") for name in used) and assumes_definedness(theorem):
         words += (" A hypothesis is taken to say also that its divisors and functions are defined.",)

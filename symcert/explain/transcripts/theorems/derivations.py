@@ -8,7 +8,7 @@ from symcert.derivations.last import generalized_in
 from symcert.derivations.order import Order
 from symcert.derivations.spelling import Speller, product, total
 from symcert.exact.syntax import Call, Comparison, Name, Negative, Number, Power, Product, Reciprocal, Sum, Tree
-from symcert.explain.transcripts.passages import Passages, cite
+from symcert.explain.transcripts.passages import Passages, cite, formulas
 from symcert.kernel.theorems.goals import Goal
 from symcert.kernel.theorems.rules import ABSURD, RULES, Derivation, needs_of
 from symcert.kernel.theorems.sums import form_of
@@ -43,10 +43,10 @@ class _Multiple(NamedTuple):
 def formula(statement: Statement) -> Math:
     """A statement as it is displayed."""
     shown, reals = statement.unmarked(), [Name(variable[1:]) for variable in statement.reals]
-    whole = math("@", shown.relation)
+    whole = math(t"{shown.relation}")
     if shown.conditions:
-        whole = math("@,  if  @", whole, commas(shown.conditions))
-    return math("@,  for all real  @", whole, commas(reals)) if reals else whole
+        whole = math(t"{whole},  if  {commas(shown.conditions)}")
+    return math(t"{whole},  for all real  {commas(reals)}") if reals else whole
 
 
 def law(name: str) -> Statement:
@@ -71,17 +71,17 @@ class Argument:
         elif derivation.rule == "identity":
             yield from self._identity(goal.opened(), derivation.arguments[0], parts)
         elif derivation.rule == "contradiction":
-            yield say("Suppose instead that @.", opposite(goal.statement.relation))
+            yield say(t"Suppose instead that {opposite(goal.statement.relation)}.")
             yield from self.pieces(*parts[0])
         elif derivation.rule == "cases":
             for opening, (case, its) in zip(("First let", "Now let"), parts):
-                yield say("@ @.", opening, case.statement.conditions[0])
+                yield say(t"{opening} {case.statement.conditions[0]}.")
                 yield from self.pieces(case, its)
         else:
             (letter,), (first, step) = derivation.arguments, parts
-            yield say("We use induction on @. Take $@ = 1$.", letter, letter)
+            yield say(t"We use induction on {letter}. Take ${letter} = 1$.")
             yield from self.pieces(*first)
-            yield say("Now let the claim hold at @, and take $@ + 1$ within the range.", letter, letter)
+            yield say(t"Now let the claim hold at {letter}, and take ${letter} + 1$ within the range.")
             yield from self.pieces(*step)
 
     def since(self, goal: Goal, derivation: Derivation) -> Passages:
@@ -91,9 +91,9 @@ class Argument:
             return
         if derivation.rule == "identity" and not _is_worked(Reading(goal.opened()).read(derivation.arguments[0])):
             if grounds := self._grounds(goal, derivation):
-                yield say("Here @, by @.", relation, listed(grounds))
+                yield say(t"Here {relation}, by {listed(grounds)}.")
             return
-        yield say("We need @.", relation)
+        yield say(t"We need {relation}.")
         yield from self.pieces(goal, derivation)
 
     def _grounds(self, goal: Goal, derivation: Derivation) -> list[Line]:
@@ -105,18 +105,18 @@ class Argument:
                     found.append(self._ground(part.tree, goal.opened()))
         for part_goal, its in zip(RULES[derivation.rule](goal, *derivation.arguments), derivation.parts):
             found += self._grounds(part_goal, its)
-        return [line for line in dict.fromkeys(found) if line != say("@", goal.statement.relation)]
+        return [line for line in dict.fromkeys(found) if line != say(t"{goal.statement.relation}")]
 
     def _identity(self, goal: Goal, tree: Tree, parts: list[tuple[Goal, Derivation]]) -> Passages:
         witness = Reading(goal).read(tree)
         derived = dict(zip(needs_of(witness), parts))
         if (size := generalized_in(tree, goal.scope)) is not None:
             ((need, proof),) = derived.items()
-            yield say("This is the case $@ = @$ of @.", Name(need.variables[0]), Name(size), need.relation)
+            yield say(t"This is the case ${Name(need.variables[0])} = {Name(size)}$ of {need.relation}.")
             yield from self.pieces(*proof)
             return
         if _function(witness) in _DEFERRING:
-            yield say("It is enough that @.", listed(say("@", need.relation) for need in derived))
+            yield say(t"It is enough that {formulas(need.relation for need in derived)}.")
         else:
             yield from self._expansion(goal, witness)
         spoken = {need: part for part in witness.walk() if _function(part) not in SILENT for need in part.needs}
@@ -124,7 +124,7 @@ class Argument:
             if _function(part) in _DEFERRING and _function(witness) in _DEFERRING:
                 yield from self.pieces(*derived[need])
             elif _function(part) in _DEFERRING and _function(part) != "is_positive":
-                yield say("It remains to show that @.", need.relation)
+                yield say(t"It remains to show that {need.relation}.")
                 yield from self.pieces(*derived[need])
             else:
                 yield from self.since(*derived[need])
@@ -139,35 +139,35 @@ class Argument:
         expand = "expand by the laws of the functions" if by_laws else "expand"
         if not (signed := [term for term in terms if term.signs != NOUGHT]):
             if len(added) > 1:
-                yield say("To get it, add these and @: @.", expand, used)
+                yield say(t"To get it, add these and {expand}: {used}.")
             elif added:
-                yield say("To get it, take @, and @.", used, expand)
+                yield say(t"To get it, take {used}, and {expand}.")
             else:
-                yield say("To get it, @ both sides.", expand)
+                yield say(t"To get it, {expand} both sides.")
             return
         left, right = slack(relation)[0], total(_tidy(term, goal) for term in signed)
         grounds = [self._ground(part.tree, goal) for term in signed for part in term.walk() if not part.parts]
         grounds = list(dict.fromkeys(filter(None, grounds)))
-        reason = say(", by @", listed(grounds)) if grounds else ()
+        reason = say(t", by {listed(grounds)}") if grounds else ()
         if not added and not by_laws and (as_text(left) == as_text(right) or _is_one_citation(signed)) and grounds:
-            yield say("This follows from @.", listed(grounds))
+            yield say(t"This follows from {listed(grounds)}.")
             return
         if added:
-            yield say("@ @, and @, to get", "Add" if len(added) > 1 else "Take", used, expand)
+            yield say(t"{'Add' if len(added) > 1 else 'Take'} {used}, and {expand}, to get")
         else:
-            yield say("@ to get", expand.capitalize())
+            yield say(t"{expand.capitalize()} to get")
         identity = Comparison(left, "==", right)
-        yield say("@.", identity) if len(as_text(identity)) <= _INLINE else Equation(math("@.", identity))
+        yield say(t"{identity}.") if len(as_text(identity)) <= _INLINE else Equation(math(t"{identity}."))
         ending = ", which is absurd" if relation == ABSURD else ""
-        yield say("@@@.", _SIGNS[witness.signs][len(signed) > 1], reason, ending)
+        yield say(t"{_SIGNS[witness.signs][len(signed) > 1]}{reason}{ending}.")
 
     def _multiple(self, multiple: _Multiple, goal: Goal) -> Line:
-        words = self._name(multiple.equation.tree, goal) or say("$@ = 0$", multiple.equation.value)
+        words = self._name(multiple.equation.tree, goal) or say(t"${multiple.equation.value} = 0$")
         factor = product(multiple.factors, multiple.sign)
         if factor != ONE:
-            words = say("@ times @", words, factor)
+            words = say(t"{words} times {factor}")
         if multiple.letters:
-            words = say("@, summed over @", words, listed(say("@", Name(letter)) for letter in multiple.letters))
+            words = say(t"{words}, summed over {formulas(map(Name, multiple.letters))}")
         return words
 
     def _ground(self, tree: Tree, goal: Goal) -> Line:
@@ -181,18 +181,18 @@ class Argument:
         if not isinstance(tree, Call) or tree.function in _DEFERRING:
             return ()
         if tree.function == "telescope":
-            return say("the telescoping of @", tree.arguments[0])
+            return say(t"the telescoping of {tree.arguments[0]}")
         if tree.function == "same":
-            return say("@", Comparison(tree.arguments[0], "==", tree.arguments[1]))
+            return say(t"{Comparison(tree.arguments[0], '==', tree.arguments[1])}")
         if tree.function in LAWS:
-            return say("@", law(tree.function).relation)
+            return say(t"{law(tree.function).relation}")
         if (fact := goal.facts.get(tree.function)) is None:
             return ()
         if tree.function not in self.labels:
-            return say("@", fact.at(dict(zip(fact.variables, tree.arguments))).relation)
+            return say(t"{fact.at(dict(zip(fact.variables, tree.arguments))).relation}")
         if list(tree.arguments) == list(map(Name, fact.variables)):
             return self.reference(tree.function)
-        return say("@ at @", self.reference(tree.function), commas(tree.arguments))
+        return say(t"{self.reference(tree.function)} at {commas(tree.arguments)}")
 
 
 def _function(part: Signed) -> str:
