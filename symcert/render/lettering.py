@@ -67,7 +67,9 @@ def _own_letters(piece: Piece) -> str:
 
 def _changed(piece: Piece, changes: Mapping[str, str]) -> Piece:
     def in_notation(found: re.Match[str]) -> str:
-        return found[0] if _is_word(found) else "".join(changes.get(letter, letter) for letter in found[0])
+        letters = found[0] if _is_word(found) else "".join(changes.get(letter, letter) for letter in found[0])
+        needs_braces = letters != found[0] and found.string[: found.start()].endswith("_")  # θ_J is no subscript
+        return f"{{{letters}}}" if needs_braces else letters
 
     def in_tree(tree: Tree) -> Tree:
         if isinstance(tree, Own):

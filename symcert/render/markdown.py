@@ -20,16 +20,24 @@ def _line(line: Line) -> str:
     return "".join(f"$`{tex(span, inline=True)}`$" if isinstance(span, Math) else escaped(span) for span in line)
 
 
+def _equation(equation: Equation) -> str:
+    """In MathJax's text no escape works in every version, so a label with signs in it stands above the formula."""
+    formula, label = tex(equation.formula), equation.label
+    if re.search(r"[^\w ′'.-]", label):
+        return f"({escaped(label)})\n\n```math\n{formula}\n```"
+    if label:  # not \tag, which some browsers stack vertically on GitHub
+        formula += r" \qquad " + r"\_".join(rf"\text{{{part}}}" for part in f"({label})".split("_"))
+    return f"```math\n{formula}\n```"
+
+
 def _block(block: Block) -> str:
     match block:
         case Heading():
             return f"{'#' * (block.level + 1)} {escaped(block.text)}"
         case Paragraph():
             return f"**{escaped(block.lead)}** {_line(block.line)}" if block.lead else _line(block.line)
-        case Equation():  # not \tag, which some browsers stack vertically on GitHub
-            words = re.sub(r"[^\w′'.-]|_", " ", block.label)  # no escape works alike in every version of MathJax
-            label = rf" \qquad \text{{({words})}}" if block.label else ""
-            return f"```math\n{tex(block.formula)}{label}\n```"
+        case Equation():
+            return _equation(block)
         case Step():
             return f"**\\[{MARKS[block.status]}\\]** {_line(block.line)}"
     rows = [[_line(cell) for cell in row] for row in (block.header, *block.rows)]

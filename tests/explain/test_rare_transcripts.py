@@ -1,6 +1,6 @@
 """The passages that only an unusual result calls for."""
 
-from symcert import Inequality, Program, Regression, Theorem, solve, transcript
+from symcert import Inequality, Isotonic, Program, Regression, Theorem, solve, transcript
 
 BUMP = Regression(x=[0, 1, 3], y=[0, "t", 0], weights=[1, 2, 1], parameters=["t"])
 NAMES = [f"x{k}" for k in range(30)]
@@ -69,6 +69,19 @@ def test_a_fact_that_is_left_for_later_is_proved():
     means = "sum(i, x[i]^3)*sum(i, 1/x[i]^3) >= m^2"
     text = flat(Theorem(indices={"m": ["i"]}, assume={"positive": "x[i] > 0"}, show={"means": means}))
     assert "The right side is not negative" in text.partition("It remains to show that")[2]
+
+
+def test_an_index_that_is_renamed_stays_a_subscript():
+    """The user has j, and b and c, which would stand in for it."""
+    family = solve(Isotonic([1, 2], ["b", "c"], parameters=["b", "c"]))
+    claim = "heights[i] <= heights[j] for all i, j with x[i] < x[j]"
+    assert r"g_{iJ} = \theta_{i} - \theta_{J}" in transcript(family.replace(claims=[claim]), full=True).latex()
+
+
+def test_a_label_keeps_its_characters_in_markdown():
+    best = solve(Program(["x"], maximize="x", constraints={"R&D_1": "x <= 1", "no_debt": "x >= 0"}))
+    text = transcript(best).markdown()
+    assert "(R\\&D\\_1)\n\n```math\nx \\le 1," in text and r"\text{(no}\_\text{debt)}" in text
 
 
 def test_the_signs_of_factors_are_taken_by_cases():

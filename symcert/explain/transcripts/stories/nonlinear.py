@@ -175,7 +175,7 @@ class NonlinearStory(ProgramStory):
         (slope,) = (rule.values[0] for rule in rules if rule.operator == "<" and not rule.over)
         yield say(t"So is {formulas(path)} for every $t ≥ 0$.")
         yield say(
-            t"There {self._minimised} is at most its first value plus {known(slope)} times $log(1 + t)$, "
+            t"There {self._minimised} is at most its first value minus {known(-slope)} times $log(1 + t)$, "
             t"so it falls without end."
         )
 
