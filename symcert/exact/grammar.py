@@ -44,6 +44,8 @@ _TWO_SIGNS = re.compile(r"\+\s*[-+]|-\s*\+")
 _LONE_SIGN = re.compile(r"[-+]\s")
 _THOUSANDS = re.compile(r"(?<=[0-9]),[0-9]{3}(?![0-9])")
 _UNIT_FRACTION = re.compile(r"-?1\s*/\s*[0-9]+")
+_RAISED_AGAIN = re.compile(r"[({]-?[0-9]+[)}]\s*(\^|\*\*)")
+"""An exponent that is closed, as a superscript is, and then another."""
 _SEAM = re.compile(r"(?:(?<=[0-9.])\s+|(?<=[01])(?<![\w.][01]))(?=[^\W\d]|√)|(?<=[\w)\]}'|])\s+(?=-\S)")
 """Where one relation may end and the next begin: inside `2 y` or `2 -y`, and inside `0y` or `1y`, which nobody writes.
 
@@ -56,6 +58,7 @@ _ADVICE = {
     r"^[^\W\d]\w*\s*,": "give each name a relation of its own, and put lists in brackets",
     ",": "write decimals with a point, and put lists in brackets",
     "=[<>]": "write <= or >=; what is assumed is stated apart from what follows",
+    r"\b(integers?|naturals?|whole)\s+\w+": "a name stands for any real number, and cannot be kept to integers",
     r"\sin|∈": "write a range with inequalities, as in 0 <= x <= 1",
     rf"\b({'|'.join(_FUNCTIONS)}|sin|cos)\s+[\w.]+": "put a function's argument in brackets",
     r"(?<![^\W\d])[A-Za-z]|\)\s*\(|[0-9]\s*[(|]": "write * for a product",
@@ -211,6 +214,8 @@ class _Parser:
         """Nobody writes a first power, so x^1/2 is more likely a root than half of x."""
         if _LONE_SIGN.match(self.text, self.start):
             raise InputError(f"^{self.token} is ambiguous: write max(x, 0) for a positive part, or close up the sign")
+        if _RAISED_AGAIN.match(self.text, self.start):
+            raise InputError("a power of a power is ambiguous: write (x^2)^3 or x^(2^3)")
         if found := _UNIT_FRACTION.match(self.text, self.start):
             raise InputError(f"^{found[0]} is ambiguous: put a fractional exponent in brackets, as ^({found[0]})")
         return self._signed()

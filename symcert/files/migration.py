@@ -68,6 +68,7 @@ def respelled(text: str) -> str:
     found = _changed(found, r"(?<=[\w)\]}.])\s+-(?=\S)", lambda _: " - ")
     found = re.sub(r"(^|[-+*/^({<>=]|\b(?:and|all|every|with)\s)(?:\s*\+)+", r"\1", found).replace("+-", "+ -")
     found = re.sub(r"(\^|\*\*)\s*-\s+", r"\1-", found)
+    found = re.sub(r"(\^|\*\*)\s*[({](-?[0-9]+)[)}](?=\s*(?:\^|\*\*))", r"\1(0 + \2)", found)
     found = re.sub(r"(\^|\*\*)\s*(-?1)(?=\s*/)", r"\1(\2)", found)
     return text if found == plain(text) else found
 

@@ -65,6 +65,7 @@ def test_nor_is_a_claim_that_is_edited_in_a_file_of_this_release(name, tmp_path)
         ("2e1t >= 2e", "(2*10^1)*t >= 2*e"),
         ("t +- 1 >= +-2*-+t^- 2", "t + - 1 >=-2*-t^-2"),
         ("t^-1/2 < t^10/2", "t^(-1)/2 < t^10/2"),
+        ("t²^3 >= t⁻¹**2", "t^(0 + 2)^3 >= t^(0 + -1)**2"),
         ("2 when > 1 and 2with > 0", "2*when > 1 and 2*with > 0"),
         ("a < 1, for all a,b > 1 with a < 0", "a < 1, for all a and b > 1 with a < 0"),
     ],

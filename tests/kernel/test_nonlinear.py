@@ -427,6 +427,12 @@ def test_a_root_without_brackets_is_refused(objective):
         Program(["x"], maximize=objective)
 
 
+@pytest.mark.parametrize("objective", ["x²^3", "x⁻¹ ** 2", "x^{2}^3"])
+def test_a_power_of_a_superscript_is_refused(objective):
+    with pytest.raises(InputError, match="power of a power is ambiguous"):
+        Program(["x"], minimize=objective)
+
+
 def test_neither_of_two_objectives_is_ignored():
     with pytest.raises(InputError, match="exactly one"):
         Program(["x"], minimize="exp(x)", maximize="log(x)", domain="x > 0")
