@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -27,8 +28,28 @@ def test_check_estimator(estimator, check):
 def test_what_is_under_a_mask_is_not_fitted(masked):
     given = {"X": np.arange(4)[:, None], "y": np.array([3, 1, -999, 2]), "sample_weight": np.ones(4)}
     given[masked] = np.ma.array(given[masked], mask=[0, 0, 1, 0])
-    with pytest.raises(symcert.InputError, match="masked"):
+    with pytest.raises(symcert.InputError, match=rf"{masked}\[3\]: a value is missing"):
         ShapeRegressor().fit(**given)
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"X": list(np.ma.array([[1], [-999], [3]], mask=[[0], [1], [0]]))},
+        {"X": np.array([["2020-01-01"], ["NaT"], ["2020-01-03"]], "M8[D]")},
+        {"X": np.array([[1], ["NaT"], [3]], "m8[D]")},
+        {"y": np.array([1, "NaT", 3], "m8[D]")},
+    ],
+)
+def test_a_missing_value_is_never_fitted_as_a_number(given):
+    with pytest.raises(symcert.InputError):
+        ShapeRegressor().fit(**{"X": [[1], [2], [3]], "y": [1, 0, 2]} | given)
+
+
+def test_each_entry_of_a_list_keeps_its_own_value():
+    model = ShapeRegressor().fit([np.float32([0.1]), [Fraction(1, 3)], [2**60 + 1]], [0.5, 0, 2**60 + 1])
+    problem = model.certificate_.problem
+    assert list(map(str, problem.x[0])) == ["1/10", "1/3", str(2**60 + 1)] and problem.y[2] == 2**60 + 1
 
 
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])

@@ -82,7 +82,7 @@ def decimals(values: Any) -> Any:
     values = values if hasattr(values, "__len__") else list(values)
     if _holds_a_formula(values):
         return [decimals(item) for item in values]
-    flat = len(values.shape) == 1 if hasattr(values, "shape") else not any(map(is_list, islice(values, 1)))
+    flat = len(getattr(values, "shape", [0])) == 1 and not any(map(is_list, islice(values, 1)))
     return Decimals(reader.coordinates(values), 1 if flat else 2, names_of(values), index_of(values))
 
 

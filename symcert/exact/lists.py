@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from symcert.errors import InputError, quoted
+from symcert.errors import InputError, inside, quoted
 from symcert.exact import limits
 from symcert.exact.arrays import largest
 from symcert.exact.column import Array, Column
@@ -25,9 +25,19 @@ def is_list(given: object) -> bool:
 
 
 def entries(given: Any) -> list[Any]:
+    """The items of a list, an array or a series. In a list None may say "no bound", but in a series it is a gap."""
     if not is_list(given):
         raise InputError("expected a list, such as [1, 2, 3]")
-    return list(given)
+    if isinstance(given, np.ndarray) or not hasattr(given, "__array__"):
+        return list(given)
+    items = list(given)
+    for k, item in enumerate(items):
+        if item is None:
+            raise InputError("a value is missing", k)
+    array = as_array(given)
+    if array is not None and array.ndim == 1 and array.dtype in (np.float16, np.float32):
+        return list(array)  # a series hands these out as Python's floats, which print with more digits
+    return items
 
 
 def is_sympy(given: object) -> bool:
@@ -35,8 +45,12 @@ def is_sympy(given: object) -> bool:
 
 
 def as_array(given: Any) -> Array | None:
-    """An array or a series as a NumPy array, unless that would lose a mask."""
-    return np.asarray(given) if hasattr(given, "__array__") and not np.ma.is_masked(given) else None
+    """An array or a series as a NumPy array, unless that would lose a mask, or NumPy has no type as wide."""
+    if not hasattr(given, "__array__") or np.ma.is_masked(given):
+        return None
+    if not isinstance(given, np.ndarray) and "Int128" in str(getattr(given, "dtype", "")):
+        return None
+    return np.asarray(given)
 
 
 def as_number(given: Any) -> Any:
@@ -124,8 +138,17 @@ def _columns(given: Any) -> Iterable[Any]:
 def _transposed(rows: list[Any]) -> list[Any]:
     if set(map(type, rows)) <= {str, int}:
         return [rows]
-    rows = [list(row) if is_list(row) else [row] for row in rows]
+    rows = [_row(k, row) for k, row in enumerate(rows)]
     for k, row in enumerate(rows):
         if len(row) != len(rows[0]):
             raise InputError(f"this row has {len(row)} coordinates, but the first has {len(rows[0])}", k)
     return list(zip(*rows))
+
+
+def _row(k: int, given: Any) -> Any:
+    if type(given) in (list, tuple):
+        return given
+    if not is_list(given):
+        return [given]
+    with inside(k):
+        return entries(given)

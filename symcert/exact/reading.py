@@ -21,6 +21,8 @@ from symcert.exact.syntax import Comparison, Name, Number, Sum, from_sympy, inex
 from symcert.exact.values import RationalFunction, Value, names, symbol
 
 _NAME_IN_A_NUMBER = re.compile(r"[eE][0-9]*")
+_MISSING = ("NAType", "MaskedConstant")
+"""The types of pandas' NA and of a masked entry in NumPy."""
 
 
 @contextmanager
@@ -94,7 +96,7 @@ class Reader(Arithmetic):
             return fmpq(int(given))
         if isinstance(given, Fraction):
             return fmpq(int(given.numerator), int(given.denominator))
-        if given is None or (isinstance(given, Real) and given != given) or type(given).__name__ == "NAType":
+        if given is None or (isinstance(given, Real) and given != given) or type(given).__name__ in _MISSING:
             raise InputError("a value is missing")
         raise inexact(given) if isinstance(given, Real) else InputError(f"expected a number, not {_described(given)}")
 

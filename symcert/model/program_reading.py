@@ -157,7 +157,9 @@ class ProgramReading:
         pairs = {name: pair for _, name, pair in self._by_variable({} if given is None else given)}
         for name in self.reader.variables:
             pair = pairs.get(name, (None, None))
-            if not is_list(pair) or len(pair := list(pair)) != 2:
+            with inside(name):
+                pair = entries(pair) if is_list(pair) else []
+            if len(pair) != 2:
                 raise InputError("expected a lower and an upper bound, such as [0, inf]", name)
             lows.add(pair[0], name)
             highs.add(pair[1], name)

@@ -25,7 +25,6 @@ from symcert.sklearn.ordering import restored, sorted_rows, with_rows
 from symcert.sklearn.straight import StraightLine
 from symcert.solvers import confirmed, search
 
-_AS_GIVEN = [np.float64, np.float32, np.int64]
 _NUMBERS = ("quantile", "expectile", "huber", "height_min", "height_max")
 _NOTE = "Floats were read as the decimals that they print as. Rows of weight zero were left out."
 
@@ -97,19 +96,22 @@ class ShapeRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         names, given = list(getattr(self, "feature_names_in_", ())), names_of(X) or ()
         if names and sorted(names) == sorted(given):
             X = X[names]
-        columns = _as_printed(X, validate_data(self, X, dtype=_AS_GIVEN, reset=False)).columns
+        validate_data(self, X, dtype=float, reset=False)
+        columns = _as_printed(X).columns
         return nearest_floats(rules(self.certificate_, [columns[k] for k in self._features]).point_values)
 
     def _rows(self, X: Any, y: Any, sample_weight: Any) -> list[Any]:
         """X, y and the weights as decimals, without the rows of weight zero."""
-        checked_x, checked_y = validate_data(self, X, y, dtype=_AS_GIVEN)
-        checked_y = check_array(checked_y, dtype=_AS_GIVEN, ensure_2d=False)
-        weights = np.ones(len(checked_y), np.int64) if sample_weight is None else sample_weight
-        weights = check_array(weights, dtype=_AS_GIVEN, ensure_2d=False, input_name="sample_weight")
-        if weights.shape != checked_y.shape or (weights < 0).any() or not weights.any():
+        _, responses = validate_data(self, X, y, dtype=float)
+        weights = np.ones(len(responses), np.int64) if sample_weight is None else sample_weight
+        sizes = check_array(weights, dtype=float, ensure_2d=False, input_name="sample_weight")
+        if sizes.shape != responses.shape or (sizes < 0).any() or not sizes.any():
             raise InputError("expected a weight for each row, with none negative and not all zero", "sample_weight")
-        parts = (X, checked_x), (y, checked_y), (sample_weight, weights)
-        return [_as_printed(*part)[np.flatnonzero(weights)] for part in parts]
+        parts = []
+        for key, given in ("X", X), ("y", y), ("sample_weight", weights):
+            with inside(key):
+                parts.append(_as_printed(given)[np.flatnonzero(sizes)])
+        return parts
 
     def _problem(self, rows: list[Any]) -> Regression | Isotonic:
         """What the parameters state, before any flexibility."""
@@ -175,11 +177,13 @@ class ShapeRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         return choice.flexibility, choice.losses
 
 
-def _as_printed(given: Any, checked: Any) -> Any:
-    """A frame's columns are read one by one: in one array, 0.1 in 32 bits would become 0.10000000149011612."""
-    if np.ma.is_masked(given):  # scikit-learn's checks drop the mask and keep what is under it
-        raise InputError("a masked value is missing; leave its row out")
-    return decimals(given if hasattr(given, "iloc") or hasattr(given, "to_arrow") else checked)
+def _as_printed(given: Any) -> Any:
+    """The user's own values, and never the array that scikit-learn's checks return.
+
+    Those drop masks, turn a missing date into a number, round fractions and long integers, and widen 0.1 in 32 bits
+    to 0.10000000149011612.
+    """
+    return decimals(given if is_list(given) else np.asarray(given))
 
 
 def _selected(table: Decimals, features: list[int]) -> Decimals:

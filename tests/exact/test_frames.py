@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 import sympy
 
-from symcert import InputError, Isotonic, check, decimals, load, save, solve
+from symcert import InputError, Isotonic, Program, Regression, check, decimals, load, save, solve
 from symcert.exact.reading import Reader
 
 TENTHS = [Fraction(1, 10), Fraction(7, 10)]
@@ -42,6 +42,39 @@ def test_booleans_are_0_and_1(kind):
 def test_a_missing_value_is_named_by_its_column_and_row(frame):
     with pytest.raises(InputError, match=r"\[2\]: column 'b': a value is missing"):
         decimals(frame)
+
+
+@pytest.mark.parametrize("dtype", [pl.Array(pl.Float32, 2), pl.List(pl.Float32)])
+def test_rows_that_are_series_keep_the_width_of_their_floats(dtype):
+    assert decimals(pl.Series([[0.1, 0.7], [0.7, 0.1]], dtype=dtype)) == [TENTHS, TENTHS[::-1]]
+
+
+@pytest.mark.parametrize("series", [pl.Series([0.1, 0.7], dtype=pl.Float32), pd.Series([0.1, 0.7], dtype="float32")])
+def test_bounds_keep_the_width_of_their_floats(series):
+    best = solve(Program.from_arrays(None, [1, 1], lb=series, decimals=True))
+    assert list(map(str, best.values.values())) == ["1/10", "7/10"]
+
+
+@pytest.mark.parametrize("series", [pl.Series([1, None]), pd.Series([1, None], dtype=object)])
+@pytest.mark.parametrize(
+    "pose",
+    [
+        lambda series: Program.from_arrays(None, [1, 1], lb=series),
+        lambda series: Program.from_arrays(None, [1, 1], G=[[-1, 0], [0, -1]], h=series),
+        lambda series: Program(["x"], minimize="x", bounds={"x": series}),
+        lambda series: Isotonic([0, 1], [0, 1], height_min=series),
+        lambda series: Regression([[0, 0], [1, 2]], [0, 1], slope_max=series),
+    ],
+)
+def test_a_null_among_bounds_is_missing_and_not_infinite(pose, series):
+    with pytest.raises(InputError, match=r"\[2\]: a value is missing"):
+        pose(series)
+
+
+def test_integers_wider_than_any_of_numpy():
+    series = pl.Series([1, 2**100], dtype=pl.Int128)
+    assert decimals(series) == [1, 2**100]
+    assert Reader().column(series.to_frame()).values() == [1, 2**100]
 
 
 def test_floats_in_sympy():
