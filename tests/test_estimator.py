@@ -46,6 +46,12 @@ def test_a_missing_value_is_never_fitted_as_a_number(given):
         ShapeRegressor().fit(**{"X": [[1], [2], [3]], "y": [1, 0, 2]} | given)
 
 
+@pytest.mark.parametrize("lipschitz", [[[1]], {"a": 1}])
+def test_a_lipschitz_bound_is_one_number_for_each_feature(lipschitz):
+    with pytest.raises(symcert.InputError, match="lipschitz: expected one number"):
+        ShapeRegressor(lipschitz=lipschitz).fit([[1], [2], [3]], [1, 0, 2])
+
+
 def test_each_entry_of_a_list_keeps_its_own_value():
     model = ShapeRegressor().fit([np.float32([0.1]), [Fraction(1, 3)], [2**60 + 1]], [0.5, 0, 2**60 + 1])
     problem = model.certificate_.problem

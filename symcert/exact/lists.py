@@ -30,7 +30,9 @@ def entries(given: Any) -> list[Any]:
         raise InputError("expected a list, such as [1, 2, 3]")
     if isinstance(given, np.ndarray) or not hasattr(given, "__array__"):
         return list(given)
-    items = list(given)
+    if hasattr(given, "columns"):  # pandas would give the labels of a frame's columns
+        return entries(_only_column(given))
+    items = given.to_pylist() if hasattr(given, "to_pylist") else list(given)  # Arrow's own items are no numbers
     for k, item in enumerate(items):
         if item is None:
             raise InputError("a value is missing", k)
@@ -63,10 +65,7 @@ def read_column(given: Any, value: Callable[[Any], Value]) -> Column:
     if isinstance(given, Column) and not given.symbolic:
         return given
     if hasattr(given, "columns") or getattr(given, "ndim", 1) == 2:  # a frame, a matrix, or from `decimals`
-        first, *others = split_columns(given)
-        if others:
-            raise InputError(f"expected one column, not {len(others) + 1}")
-        return read_column(first, value)
+        return read_column(_only_column(given), value)
     array = as_array(given)
     if array is not None and array.ndim == 1 and array.dtype.kind in "biu" and np.can_cast(array.dtype, np.int64):
         return Column(array.astype(np.int64))
@@ -76,6 +75,13 @@ def read_column(given: Any, value: Callable[[Any], Value]) -> Column:
         if names := names_of(given):
             error.message = f"column {quoted(names[0])}: {error.message}"
         raise
+
+
+def _only_column(given: Any) -> Any:
+    first, *others = split_columns(given)
+    if others:
+        raise InputError(f"expected one column, not {len(others) + 1}")
+    return first
 
 
 def _read_entries(items: list[Any], value: Callable[[Any], Value]) -> Column:

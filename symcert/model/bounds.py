@@ -55,6 +55,13 @@ def _with_zeros(items: list[Any], present: Array) -> list[Any]:
     return [item if kept else 0 for item, kept in zip(items, present)]
 
 
+def read_pair(given: Any) -> list[Any]:
+    """A variable's lower and upper bound, still to be read as values."""
+    if not is_list(given) or len(pair := entries(given)) != 2:
+        raise InputError("expected a lower and an upper bound, such as [0, inf]")
+    return pair
+
+
 def infinity(given: Any) -> str:
     """A spelling of ±∞ as `inf` or `-inf`, and something else for anything else."""
     if not isinstance(given, str | float | np.floating) and not (is_sympy(given) and given.is_infinite):

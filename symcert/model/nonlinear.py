@@ -25,7 +25,7 @@ from symcert.exact.syntax import (
 from symcert.exact.values import ONE, Value, names
 from symcert.exact.writing import written
 from symcert.model.blocks import Block, Stationarity
-from symcert.model.bounds import infinity
+from symcert.model.bounds import infinity, read_pair
 from symcert.model.formulas import Constraint, Formulas
 from symcert.model.frozen import locked
 from symcert.model.keys import require_keys
@@ -204,9 +204,7 @@ def _bounds(reader: Reader, variables: tuple[str, ...], given: Any) -> list[Comp
     pairs = {str(name): pair for name, pair in given.items()} if isinstance(given, Mapping) else given
     for name, pair in require_keys(pairs, variables).items():
         with inside(name):
-            if not is_list(pair) or len(pair := list(pair)) != 2:
-                raise InputError("expected a lower and an upper bound, such as [0, inf]")
-            for bound, operator, absent in zip(pair, (">=", "<="), ("-inf", "inf")):
+            for bound, operator, absent in zip(read_pair(pair), (">=", "<="), ("-inf", "inf")):
                 if bound is not None and infinity(bound) != absent:
                     reader.value(bound)
                     found.append(Comparison(Name(name), operator, _tree(reader, bound)))

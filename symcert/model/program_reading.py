@@ -11,7 +11,7 @@ from symcert.exact import limits
 from symcert.exact.bounds import Bounds
 from symcert.exact.column import Array, Column
 from symcert.exact.grammar import parse
-from symcert.exact.lists import entries, is_list, is_sympy
+from symcert.exact.lists import entries, is_sympy
 from symcert.exact.printing import text
 from symcert.exact.reading import comparisons, reading
 from symcert.exact.relations import Relation
@@ -19,7 +19,7 @@ from symcert.exact.sparse import Matrix
 from symcert.exact.syntax import Comparison, Name, Negative, Number, Sum, Tree, children, from_sympy
 from symcert.exact.values import ZERO, RationalFunction
 from symcert.exact.writing import written
-from symcert.model.bounds import infinity
+from symcert.model.bounds import infinity, read_pair
 from symcert.model.coefficients import Coefficients
 from symcert.model.keys import require_keys
 from symcert.model.polynomials import Polynomial, PolynomialReader
@@ -156,13 +156,10 @@ class ProgramReading:
         lows, highs = _Numbers(), _Numbers()
         pairs = {name: pair for _, name, pair in self._by_variable({} if given is None else given)}
         for name in self.reader.variables:
-            pair = pairs.get(name, (None, None))
             with inside(name):
-                pair = entries(pair) if is_list(pair) else []
-            if len(pair) != 2:
-                raise InputError("expected a lower and an upper bound, such as [0, inf]", name)
-            lows.add(pair[0], name)
-            highs.add(pair[1], name)
+                low, high = read_pair(pairs.get(name, (None, None)))
+            lows.add(low, name)
+            highs.add(high, name)
         return _bounds(self.reader, lows, highs)
 
 

@@ -1,6 +1,7 @@
 """The estimator: from scikit-learn's arrays and parameters to a problem, and from its certificate to floats."""
 
 import math
+from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -11,7 +12,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 from symcert.errors import InputError, inside, unknown
 from symcert.exact.decimals import Decimals, decimals
 from symcert.exact.labels import names_of
-from symcert.exact.lists import is_list
+from symcert.exact.lists import entries, is_list
 from symcert.kernel.certificates import read_tolerance
 from symcert.kernel.questions.predictions import rules
 from symcert.model.certificate import Certificate
@@ -120,7 +121,7 @@ class ShapeRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             linear = self._covariates()
         shaped = [k for k in range(self.n_features_in_) if k not in linear]
         self._features = [*shaped, *linear]
-        model = {key: _number(getattr(self, key), key) for key in _NUMBERS}
+        model: dict[str, Any] = {key: self._setting(key) for key in _NUMBERS}
         model["covariates"] = _selected(table, linear) if linear else None
         x = _selected(table, shaped)
         with inside("monotone"):
@@ -129,14 +130,18 @@ class ShapeRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             self._require_isotonic(ways)
             return Isotonic(x, y, weights, directions=ways if any(ways) else None, **model)
         with inside("lipschitz"):
-            sizes = [None if size is None else decimals(size) for size in _each(self.lipschitz, x)]
+            sizes = list(map(_number, _each(self.lipschitz, x)))
             if any(size is not None and size < 0 for size in sizes):
                 raise InputError("it must not be negative")
         lows = [None if size is None else -size for size in sizes]
         model["slope_min"] = [0 if way == "increasing" else low for way, low in zip(ways, lows)]
         model["slope_max"] = [0 if way == "decreasing" else size for way, size in zip(ways, sizes)]
-        model |= {"shape": self.shape, "returns": self.returns, "ridge": _number(self.ridge, "ridge")}
+        model |= {"shape": self.shape, "returns": self.returns, "ridge": self._setting("ridge")}
         return Regression(x, y, weights, **model)
+
+    def _setting(self, key: str) -> Fraction | None:
+        with inside(key):
+            return _number(getattr(self, key))
 
     def _covariates(self) -> list[int]:
         """The positions of the features that enter linearly."""
@@ -191,11 +196,12 @@ def _selected(table: Decimals, features: list[int]) -> Decimals:
     return Decimals(tuple(table.columns[k] for k in features), 2, names, table.row_labels)
 
 
-def _number(given: Any, key: str) -> Any:
-    with inside(key):
-        if is_list(given):
-            raise InputError("expected one number")
-        return None if given is None else decimals(given)
+def _number(given: Any) -> Fraction | None:
+    if given is None:
+        return None
+    if is_list(given) or not isinstance(number := decimals(given), Fraction):
+        raise InputError("expected one number")
+    return number
 
 
 def _direction(given: Any) -> str | None:
@@ -206,6 +212,6 @@ def _direction(given: Any) -> str | None:
 
 def _each(given: Any, x: Decimals) -> list[Any]:
     given, count = in_order_of(x.names, given), len(x.columns)
-    if len(values := list(given) if is_list(given) else [given] * count) != count:
+    if len(values := entries(given) if is_list(given) else [given] * count) != count:
         raise InputError(f"there are {len(values)} values for {count} features")
     return values

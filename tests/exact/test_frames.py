@@ -62,6 +62,7 @@ def test_bounds_keep_the_width_of_their_floats(series):
         lambda series: Program.from_arrays(None, [1, 1], lb=series),
         lambda series: Program.from_arrays(None, [1, 1], G=[[-1, 0], [0, -1]], h=series),
         lambda series: Program(["x"], minimize="x", bounds={"x": series}),
+        lambda series: Program(["x"], minimize="exp(x)", bounds={"x": series}),
         lambda series: Isotonic([0, 1], [0, 1], height_min=series),
         lambda series: Regression([[0, 0], [1, 2]], [0, 1], slope_max=series),
     ],
@@ -69,6 +70,17 @@ def test_bounds_keep_the_width_of_their_floats(series):
 def test_a_null_among_bounds_is_missing_and_not_infinite(pose, series):
     with pytest.raises(InputError, match=r"\[2\]: a value is missing"):
         pose(series)
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+def test_a_frame_gives_its_values_and_never_its_labels(frame):
+    assert solve(Program.from_arrays(None, [1], lb=frame([5]))).values == {"v1": 5}
+    assert solve(Program.from_arrays(None, [-1], G=[[1]], h=frame([5]))).values == {"v1": 5}
+    assert solve(Isotonic([1, 2], [0, 0], height_min=frame({"floor": [5, 6]}))).heights == [5, 6]
+    with pytest.raises(InputError, match="expected one column, not 2"):
+        Program.from_arrays(None, [1, 1], lb=frame(np.array([[5, 7], [6, 8]])))
+    with pytest.raises(InputError, match="expected one column, not 2"):
+        Program(["x"], minimize="x", bounds={"x": frame(np.array([[5, 6]]))})
 
 
 def test_integers_wider_than_any_of_numpy():
