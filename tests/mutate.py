@@ -240,6 +240,7 @@ class Trial:
     def survey(self):
         """The tests that reach each line, the seconds that each takes, and the modules that they import."""
         tracer, costs = coverage.Coverage(data_file=None, include=self.files, config_file=False), []
+        tracer.set_option("run:core", "ctrace")  # the default core reports a line only for the first test to reach it
         tracer.start()
         for k, test in enumerate(self.tests):
             tracer.switch_context(str(k))

@@ -83,6 +83,12 @@ def test_a_frame_gives_its_values_and_never_its_labels(frame):
         Program(["x"], minimize="x", bounds={"x": frame(np.array([[5, 6]]))})
 
 
+def test_what_is_under_a_mask_is_not_read():
+    x = np.ma.array([[0, 1], [2, -999]], mask=[[0, 0], [0, 1]])
+    with pytest.raises(InputError, match=r"x\[2\].*a value is missing"):
+        Isotonic(x, [0, 1])
+
+
 def test_integers_wider_than_any_of_numpy():
     series = pl.Series([1, 2**100], dtype=pl.Int128)
     assert decimals(series) == [1, 2**100]
