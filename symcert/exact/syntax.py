@@ -65,7 +65,7 @@ class Power:
     exponent: Tree
 
 
-Tree = Number | Name | Call | Sum | Negative | Product | Reciprocal | Power
+Tree = Number | Name | Call | Sum | Negative | Product | Reciprocal | Power  # not a `type`: isinstance takes it
 
 
 @dataclass(frozen=True, slots=True)
