@@ -165,7 +165,8 @@ def main(target, *flags):
     (corpus := (folder := Path(tempfile.mkdtemp())) / "corpus").mkdir()
     seed(target, corpus)
     (folder / "words").write_text("".join(f'"{word}"\n' for word in WORDS.split()))
-    limits = ["-max_total_time=600", "-timeout=90", "-rss_limit_mb=3072", "-max_len=1000", "-seed=1"]
+    limits = ["-max_total_time=600", "-timeout=90", "-max_len=1000", "-seed=1"]
+    limits += ["-rss_limit_mb=8192"]  # python-flint keeps a ring for each set of names that any input has had
     atheris.Setup([sys.argv[0], str(corpus), f"-dict={folder}/words", *limits, *flags], attempt)
     atheris.Fuzz()
 

@@ -2,11 +2,13 @@
 
 import pytest
 from cases import MOTZKIN
+from flint import fmpq
 
 from symcert import InputError, SymcertError, Theorem, UndecidedError, read_table, transcript
 from symcert.exact import limits, printing
 from symcert.exact.reading import Reader
 from symcert.exact.region import Region
+from symcert.signs import gram
 
 NAMES = ("a", "b", "t")
 
@@ -67,3 +69,15 @@ def test_a_blank_line_is_no_header(tmp_path):
     (tmp_path / "t.csv").write_bytes(b"\r\0id,x,")
     with pytest.raises(InputError):
         read_table(tmp_path / "t.csv", header=True)["y"]
+
+
+def test_squares_in_long_coordinates_count_as_more_work():
+    """A search that kept reducing its bases ran for eight times the stated limit. The square is (c b)² = c² b²."""
+
+    def work(c):
+        effort, face = limits.Effort(10**12, "operations"), gram._Face(0, [{0: c}], [[{"b²": c**2}]])
+        (square,) = gram._search([face], [], {"b²": c**2}, effort).squares
+        assert square.weight * square.coordinates[0] ** 2 == c**2
+        return effort.spent
+
+    assert work(fmpq(2**64 + 1, 2**64)) > work(fmpq(1))

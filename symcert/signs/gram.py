@@ -105,7 +105,7 @@ def _rounded(
     columns = [*free, *(_sum([(fmpq(1 + (i != j)), faces[k].table[i][j])]) for k, i, j in places), target]
     floats = [*found.multiples, *(found.grams[k][i, j] for k, i, j in places)]
     rows = {key: r for r, key in enumerate(dict.fromkeys(key for column in columns for key in column))}
-    effort.spend(20 * len(rows) ** 2 * len(columns))
+    effort.spend(20 * len(rows) ** 2 * len(columns) * _slowness(faces))
     equations = fmpq_mat(len(rows), len(columns))
     for c, column in enumerate(columns):
         for key, entry in column.items():
@@ -126,6 +126,12 @@ def _rounded(
         if all(square.weight > 0 for square in squares):
             return Decomposition(squares, unknowns[: len(free)])
     return None
+
+
+def _slowness(faces: list[_Face]) -> int:
+    """How many times longer exact elimination takes in these bases. Each reduction lengthens their coordinates."""
+    longest = max((c.height_bits() for face in faces for vector in face.basis for c in vector.values()), default=0)
+    return int(1 + longest // 8) ** 2
 
 
 def _pivots(echelon: fmpq_mat, rank: int) -> Iterator[int]:
