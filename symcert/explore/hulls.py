@@ -30,7 +30,8 @@ def order_hull(problem: Isotonic, theta: Column) -> Hull:
         backwards = np.argsort(-problem.ranks[0])
         least = rising[np.minimum.accumulate(np.argsort(rising)[backwards])][np.argsort(backwards)]
     else:
-        least = np.array([rising[(problem.pairs.has(i, rising) | (rising == i)).argmax()] for i in range(problem.m)])
+        at_or_after = (problem.pairs.has(i, rising) | (rising == i) for i in range(problem.m))
+        least = rising[[mask.argmax() for mask in at_or_after]]
     return Hull(theta[least], (), lambda i: {int(least[i]): ONE})
 
 

@@ -97,7 +97,8 @@ class _Search:
             return True
         if statistic != SUM:
             return not fit.misses and fit.chance < _KNOWN_WORD
-        values, sums = self.rows.values[k], np.nansum(np.abs(self.rows.values[group]), axis=0)
+        sizes = np.abs(self.rows.values[group])
+        values, sums = self.rows.values[k], np.nansum(sizes, axis=0)
         covers_more = len(group) > 2 and (values >= sums).all()  # as a total does if only some of its rows are listed
         return fit.chance < _KNOWN_WORD or bool(covers_more)
 

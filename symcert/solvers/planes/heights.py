@@ -74,6 +74,8 @@ def _local_simplices(sites: Sites, vectors: Array) -> Index:
     among = np.resize([reach, (reach + 1) // 2], points.shape)
     picks = np.random.default_rng(0).integers(among, size=(len(points), size))
     rows = np.hstack([points, neighbours[points, picks]])
-    rows = rows[abs(np.linalg.det(vectors[rows[:, 1:]])) > TINY]
-    rows = rows[(np.linalg.solve(vectors[rows[:, 1:]].mT, vectors[rows[:, 0], :, None]) > -TINY).all(axis=(1, 2))]
+    volumes = np.linalg.det(vectors[rows[:, 1:]])
+    rows = rows[abs(volumes) > TINY]
+    shares = np.linalg.solve(vectors[rows[:, 1:]].mT, vectors[rows[:, 0], :, None])
+    rows = rows[(shares > -TINY).all(axis=(1, 2))]
     return np.hstack([rows, np.tile(rays, (len(rows), 1))])

@@ -130,7 +130,8 @@ class InteriorPoint:
 
     def side_firmness(self) -> Array:
         """The same for each side. It tends to 0 if the force reaches that limit."""
-        return np.asarray(self.distances / self.side_slacks / self.weights[self.terms.at[self.terms.owners]], float)
+        weights = self.weights[self.terms.at[self.terms.owners]]
+        return np.asarray(self.distances / self.side_slacks / weights, float)
 
     def unseen(self, sites: Index, coefficients: Array) -> Array:
         """Which cuts are neither in the pool nor repeats, by a hash of their first sites and their signs."""

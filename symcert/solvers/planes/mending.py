@@ -25,7 +25,8 @@ def mended(sites: Sites, rows: Index) -> Index:
     1 for the rest.
     """
     rows, first, open_rows = rows.copy(), rows[:, 1:], np.arange(len(rows))
-    vectors = np.asarray(sites.framed / np.maximum(abs(sites.framed).max(axis=1, keepdims=True), 1), float)
+    largest = abs(sites.framed).max(axis=1, keepdims=True)
+    vectors = np.asarray(sites.framed / np.maximum(largest, 1), float)
     costs = np.random.default_rng(0).uniform(1, 2, len(vectors))
     for _ in range(_PIVOTS):
         scaled, sizes = inverses(sites.vectors, rows[open_rows, 1:])
